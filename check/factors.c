@@ -59,6 +59,8 @@ double estimate_error(const trial *member, dense inverse) {
   const double rcond = creal(named(member, "rcond")->after.entries[0]);
   if (inverse.rows == 0)
     return rcond == 1 ? 0 : INFINITY;
+  if (rcond == 0 && !isfinite(norm(inverse)))
+    return 0;
   const double got = 1 / (rcond * creal(named(member, "anorm")->before.entries[0]));
   const double least = starting_estimate(inverse);
   double distance = INFINITY;

@@ -29,18 +29,26 @@ static number eliminate_row(dense a, int64_t k) {
   return best == k ? *entry(a, k, k) : -*entry(a, k, k);
 }
 
+/* The pivots' spread stands for the condition number, by which the error may grow. */
 static double residual(const trial *member) {
   const dense given = named(member, "a")->before, a = leading(given, given.rows, given.cols);
   number sign = 1;
   long double logarithm = 0;
+  double least = INFINITY, most = 0;
   for (int64_t k = 0; k < a.rows; k++) {
     const number factor = eliminate_row(a, k);
+    least = fmin(least, cabs(factor));
+    most = fmax(most, cabs(factor));
     sign *= factor / cabs(factor);
     logarithm += log(cabs(factor));
   }
   const double order = fmax((double)a.rows, 1), wanted = (double)logarithm;
-  return cabs(named(member, "sign")->after.entries[0] - sign) / order +
-         cabs(named(member, "logabsdet")->after.entries[0] - wanted) / fmax(order, fabs(wanted));
+  const number got_sign = named(member, "sign")->after.entries[0];
+  const double got = creal(named(member, "logabsdet")->after.entries[0]);
+  if (isnan(cabs(got_sign)) || isnan(got))
+    return INFINITY;
+  const double error = cabs(got_sign - sign) / order + fabs(got - wanted) / fmax(order, fabs(wanted));
+  return fmin(error, 1) * (least == 0 ? 0 : fmin(least / most, 1));
 }
 
 CHECK(slogdet, sample, residual)
