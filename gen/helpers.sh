@@ -55,14 +55,24 @@ list_user_op_files() {
   done | LC_ALL=C sort -u
 }
 
-# add_templates DIR
+# add_templates DIR [WORDS BEFORE AN ERROR]
 add_templates() {
-  [ -d "$1" ] || fail "--with-templates: there is no folder $1"
+  [ -d "$1" ] || fail "${2:-}there is no folder $1"
   folder=$(CDPATH='' cd -- "$1" && pwd)
   template_folders=$(printf '%s\n' "$template_folders" "$folder" | grep .)
   list_user_op_files | grep -qF "$folder/" ||
-    fail "--with-templates: $1 holds no NAME.op, nor do the folders up to two levels below it"
+    fail "${2:-}$1 holds no NAME.op, nor do the folders up to two levels below it"
 }
+
+# The parts of the interface that have no .op file.
+all_extras='fusion group external sparse_lu'
+
+# shellcheck disable=SC2154 # every caller sets them
+has_extra() {
+  [ -z "$ops" ] || [ "$with_extras" = yes ] || has "$1" "$ops" || { [ "$1" = sparse_lu ] && has sparse "$ops"; }
+}
+
+list_extras() { for extra in $all_extras; do ! has_extra "$extra" || echo "$extra"; done | paste -s -d ' ' - | grep . || echo none; }
 
 # library_needed_by OP_FILE: the optional library that an operation cannot do without, if any.
 library_needed_by() { [ ! -f "$1" ] || awk '$1 == "needs" { print $2 }' "$1"; }

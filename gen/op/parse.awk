@@ -12,6 +12,7 @@
 
 BEGIN {
   while ((getline line <"build/gen/user_op_files") > 0) user_op_files[line] = 1
+  getline own_library <"build/gen/own_library" # only kiln-ops writes it
   define_purpose("batch_size", "^scalar i64", "batch")
   define_purpose("outcome", "^out i32 0", "info")
   define_purpose("tolerance", "^scalar [TR]", "tolerance")

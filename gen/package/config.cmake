@@ -1,5 +1,5 @@
 # Defines Kiln::cpu, and Kiln::cuda, Kiln::rocm and Kiln::fortran if they are installed. Each is also a component.
-# Nothing is compiled here, so a project may enable any one language.
+# Also defines kiln_add_operations. Nothing is compiled here, so a project may enable any one language.
 
 if(CMAKE_VERSION VERSION_LESS 3.13)
   set(Kiln_FOUND FALSE)
@@ -36,15 +36,19 @@ function(_kiln_add_targets)
   get_filename_component(installed "${_kiln_libdir}/cmake/Kiln" REALPATH)
   if(NOT here STREQUAL installed)
     file(RELATIVE_PATH to_headers "${_kiln_libdir}" "${_kiln_includedir}")
+    file(RELATIVE_PATH to_programs "${_kiln_libdir}" "${_kiln_bindir}")
     get_filename_component(_kiln_libdir "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
     get_filename_component(_kiln_includedir "${_kiln_libdir}/${to_headers}" ABSOLUTE)
+    get_filename_component(_kiln_bindir "${_kiln_libdir}/${to_programs}" ABSOLUTE)
   endif()
+  set_property(GLOBAL PROPERTY _kiln_ops "${_kiln_bindir}/kiln-ops")
 
   _kiln_keep_present(optional "${_kiln_optional_libs}")
   _kiln_keep_present(for_static "${_kiln_static_libs}")
   foreach(platform IN LISTS _kiln_platforms)
     set(archive "${_kiln_libdir}/libkiln_${platform}.a")
-    if(NOT EXISTS "${archive}")
+    # Kiln's own CMakeLists.txt includes this file before the build.
+    if(NOT EXISTS "${archive}" AND NOT _kiln_is_unbuilt)
       continue()
     endif()
     set(Kiln_${platform}_FOUND TRUE PARENT_SCOPE)
@@ -65,14 +69,45 @@ function(_kiln_add_targets)
   endforeach()
 
   # It serves every platform, so the project names one after it.
-  if(EXISTS "${_kiln_libdir}/libkiln_fortran.a")
+  if(_kiln_has_fortran AND (EXISTS "${_kiln_libdir}/libkiln_fortran.a" OR _kiln_is_unbuilt))
     set(Kiln_fortran_FOUND TRUE PARENT_SCOPE)
     if(NOT TARGET Kiln::fortran)
       add_library(Kiln::fortran STATIC IMPORTED)
       set_target_properties(Kiln::fortran PROPERTIES
         IMPORTED_LOCATION "${_kiln_libdir}/libkiln_fortran.a"
-        INTERFACE_INCLUDE_DIRECTORIES "${_kiln_includedir}/kiln/fortran")
+        INTERFACE_INCLUDE_DIRECTORIES "${_kiln_includedir}/${_kiln_modules}")
     endif()
+  endif()
+endfunction()
+
+# kiln_add_operations(NAME FOLDER... [FOR cpu cuda rocm fortran]): defines NAME::cpu, or a target for each of FOR.
+function(kiln_add_operations name)
+  cmake_parse_arguments(PARSE_ARGV 1 own "" "" FOR)
+  if(NOT own_FOR)
+    set(own_FOR cpu)
+  endif()
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}-operations")
+  file(MAKE_DIRECTORY "${output}/include")
+  set(products "${output}/include/${name}.h")
+  foreach(platform IN LISTS own_FOR)
+    if(NOT TARGET Kiln::${platform})
+      message(FATAL_ERROR "kiln_add_operations: this Kiln has no ${platform} library")
+    endif()
+    list(APPEND products "${output}/lib${name}_${platform}.a")
+    add_library(${name}::${platform} STATIC IMPORTED GLOBAL)
+    set_target_properties(${name}::${platform} PROPERTIES
+      IMPORTED_LOCATION "${output}/lib${name}_${platform}.a"
+      INTERFACE_INCLUDE_DIRECTORIES "${output}/include"
+      INTERFACE_LINK_LIBRARIES Kiln::${platform})
+    add_dependencies(${name}::${platform} ${name}_operations)
+  endforeach()
+  get_property(command GLOBAL PROPERTY _kiln_ops)
+  list(JOIN own_FOR , platforms)
+  add_custom_target(${name}_operations
+    COMMAND "${command}" --for=${platforms} "--output=${output}" ${name} ${own_UNPARSED_ARGUMENTS}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" BYPRODUCTS ${products} USES_TERMINAL VERBATIM)
+  if(TARGET kiln_libraries)
+    add_dependencies(${name}_operations kiln_libraries)
   endif()
 endfunction()
 

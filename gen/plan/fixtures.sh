@@ -25,7 +25,7 @@ compile_fixture() {
 plan_lapack_shim() {
   expand_fixture tests/lapack
   compile_fixture lapack-shim tests/lapack ''
-  statement "build/fixtures/lapack-shim.so: link$objects build/libkiln_cpu.a" \
+  statement "build/fixtures/lapack-shim.so: link$objects $whole/libkiln_cpu.a" \
     host_libs '-shared $openmp_flags -pthread -ldl -lm'
 }
 

@@ -7,26 +7,35 @@ compile_fortran() {
   statement "$object: fortran build/fortran/$1.f90${3:+ | $3}" name "$1" flags "$2"
 }
 
-plan_fortran() {
-  [ "$has_fortran" = yes ] || return 0
-  mkdir -p build/fortran
-  cp "$fortran_binding" build/fortran/ISO_Fortran_binding.h.new
-  keep_if_same build/fortran/ISO_Fortran_binding.h
+write_fortran_settings() {
   setting fc "$FC"
   setting user_fcflags "$FCFLAGS"
   [ -z "$gfortran_libs" ] || setting fcflags "-std=f2018 -Wall -Wextra$([ "$werror" = no ] || echo ' -Werror')"
+}
 
-  statement 'build/fortran/kiln_core.f90: copy $src/runtime/fortran/kiln_core.f90'
-  emit fortran - build/fortran/kiln.f90 "$op_files" '$src/gen/emit/fortran_shared.awk $src/include/kiln/core.h $src/include/kiln/flags.h $src/include/kiln/fusion.h $src/runtime/fortran/kiln_core.f90'
-  compile_fortran kiln_core '-O2 -fPIC'
-  compile_fortran kiln '-O2 -fPIC' "$object"
-  compile_all fortran '-isystem build/fortran' 'runtime/fortran/*.c'
+# Adds to `objects`.
+plan_fortran_entries() {
   while read -r folder dtype name; do
     locate "$folder"
     emit fortran_entry "$dtype" "build/gen/$name/fortran_entry.c" "$op_file" '$src/gen/emit/fortran_shared.awk'
     compile "fortran/$name" "build/gen/$name/fortran_entry.c"
     add objects "$object"
   done <build/gen/variants
+}
+
+plan_fortran() {
+  [ "$has_fortran" = yes ] || return 0
+  mkdir -p build/fortran
+  cp "$fortran_binding" build/fortran/ISO_Fortran_binding.h.new
+  keep_if_same build/fortran/ISO_Fortran_binding.h
+  write_fortran_settings
+
+  statement 'build/fortran/kiln_core.f90: copy $src/runtime/fortran/kiln_core.f90'
+  emit fortran - build/fortran/kiln.f90 "$op_files" '$src/gen/emit/fortran_shared.awk $src/include/kiln/core.h $src/include/kiln/flags.h $src/include/kiln/fusion.h $src/runtime/fortran/kiln_core.f90'
+  compile_fortran kiln_core '-O2 -fPIC'
+  compile_fortran kiln '-O2 -fPIC' "$object"
+  compile_all fortran '-isystem build/fortran' 'runtime/fortran/*.c'
+  plan_fortran_entries
   statement "build/libkiln_fortran.a: archive build/fortran/kiln_core.o build/fortran/kiln.o$objects"
   add products build/libkiln_fortran.a
 }
@@ -58,7 +67,7 @@ plan_fortran_tests() {
     compile_fortran "$name" "$traps -O2 -Wno-compare-reals" build/fortran/trials.o
     add fortran_tests "$name"
   done
-  link_fortran_tests cpu build/libkiln_cpu.a ''
+  link_fortran_tests cpu "$whole/libkiln_cpu.a" ''
   fortran_tests=$(echo "$fortran_tests" | sed 's/ arrays//')
   if [ -n "$vendors" ]; then
     echo "character(*), parameter :: api = '$(echo "${vendors##* }" | sed s/rocm/hip/)'" >build/fortran/vendor.inc.new

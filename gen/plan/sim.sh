@@ -48,7 +48,7 @@ plan_simulator() {
   compile_all "$1-sim" "\$$1_cflags \$openmp_flags" 'tests/sim/*.c'
   # shellcheck disable=SC2046,SC2086 # one word an object
   printf '%s\n' $objects $(list "$1_simulated_kernels") >"build/fixtures/$1-simulator" # for scripts that link it
-  simulator="$objects$(list "$1_simulated_kernels") build/libkiln_$1.a | \$src/tests/sim/exports"
+  simulator="$objects$(list "$1_simulated_kernels") $whole/libkiln_$1.a | \$src/tests/sim/exports"
   simulator="$simulator || build/fixtures/$1-compiler.so build/fixtures/sim-cache/stamp"
   simulator_libs='-Wl,--dynamic-list=$quoted_src/tests/sim/exports -ldl'
   statement "build/tests/kiln-$1-sim: link $command_objects $check_objects $simulator" libs "$simulator_libs"

@@ -1,13 +1,10 @@
 # shellcheck shell=sh disable=SC2154,SC2016 # these functions use gen/plan/plan's variables, and $src is Ninja's too
-# gen/plan/plan's statements for the operations under --with-templates. They make the family `user`.
+# The statements for the operations of --with-templates or kiln-ops. They make the family `user`.
 
 # Lists their .op files in build/gen/user_op_files, and sets user_ops, origin_of_NAME and from_of_NAME.
 find_user_op_files() {
   list_user_op_files >build/gen/user_op_files
   user_ops=''
-  : >build/gen/kiln_names
-  [ -s build/gen/user_op_files ] || return 0
-  list_kiln_names >build/gen/kiln_names
   while read -r op_file; do
     op=$(basename "$op_file" .op)
     case $op in *[!a-z0-9_]*) continue ;; esac # gen/op/parse.awk refuses it
@@ -29,6 +26,15 @@ list_kiln_names() (
   for family in templates/*; do echo "${family#*/}"; done
   printf '%s\n' user lstm fused
 )
+
+# The further names that Kiln's operations take, for kiln-ops, which does not see their .op files.
+list_variant_names() {
+  awk '$1 !~ /^user\// {
+    sub(/.*\//, "", $1)
+    print "kiln_" $1 "\nkiln_" $3
+    for (i = split("descriptor variant host device image threads", endings); i; i--) print "kiln_" $3 "_" endings[i]
+  }' build/gen/all_variants
+}
 
 # Where an .op file may come or go. The build itself changes its own folders.
 list_user_folders() {

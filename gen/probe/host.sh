@@ -66,7 +66,7 @@ choose_variants() {
     has "${family##*/}" "$known" || known="$known ${family##*/}"
     known="$known ${folder##*/}"
   done
-  known="$known lstm" # for its three passes
+  known="$known lstm $all_extras" # lstm stands for its three passes
   [ -z "$template_folders" ] || known="$known user $(list_user_op_files | sed 's|.*/||; s/\.op$//' | tr '\n' ' ')"
   for op in $ops; do
     has "$op" "$known" || fail "--ops: '$op' is not one of:$known"

@@ -4,7 +4,7 @@
 #pragma once
 #include "common/lane.h"
 
-#ifdef LANES_scalar
+#if defined(LANES_scalar) && !defined(OP_WITHOUT_PACKETS)
 #define HAS_PACKETS
 #include "common/packet_kernel.h"
 

@@ -74,7 +74,7 @@ def configure(scratch: Path) -> Path:
     print("kiln_jax: found no Kiln, and builds one; this takes some minutes")
     vendor = [] if PLATFORM == "cpu" else [f"--with-{PLATFORM}"]
     options = shlex.split(os.environ.get("KILN_CONFIGURE", ""))
-    run(TREE / "configure", f"--ops={OPERATIONS}", *vendor, *options, folder=scratch)
+    run(TREE / "configure", f"--ops={OPERATIONS}", "--with-extras", *vendor, *options, folder=scratch)
     return scratch
 
 

@@ -152,8 +152,11 @@ static bool check_selected(const command_line *line, bool names_fused, const tar
     }
   if (!set_route(where, KILN_ROUTE_AUTO))
     return false;
+  const int unfused_rows = rows;
   if (wants_fused)
     check_fusions(where, &rows, &passed);
+  if (names_fused && rows == unfused_rows)
+    return FAILURE(NO_FUSION);
   printf("\n%d passed, %d failed\n", passed, rows - passed);
   return passed == rows || FAILURE("%d of %d checks failed", rows - passed, rows);
 }

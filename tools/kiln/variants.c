@@ -86,7 +86,8 @@ const kiln_registration *first_variant(const char *name) {
   for (const kiln_registration *const *each = kiln_registrations(); *each; each++)
     if (*each == find_first((*each)->operation))
       extend_failure(" %s", (*each)->operation);
-  extend_failure(" sparse_lu");
+  if (*sparse_lu_variants())
+    extend_failure(" sparse_lu");
   return NULL;
 }
 

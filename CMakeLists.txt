@@ -1,0 +1,56 @@
+# For FetchContent and add_subdirectory: runs configure with the project's compilers, and has Ninja build the libraries.
+# KILN_CONFIGURE_OPTIONS is a list of further arguments for configure. See docs/building.md.
+cmake_minimum_required(VERSION 3.13...3.25)
+project(Kiln LANGUAGES C)
+
+if(NOT DEFINED KILN_CONFIGURE_OPTIONS)
+  set(KILN_CONFIGURE_OPTIONS "" CACHE STRING "A list of arguments for Kiln's configure")
+endif()
+find_program(KILN_NINJA NAMES ninja samu)
+
+# configure takes each tool as a command line.
+set(compiler "'${CMAKE_C_COMPILER}' ${CMAKE_C_COMPILER_ARG1}")
+if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILE_OPTIONS_TARGET)
+  string(APPEND compiler " ${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET}")
+endif()
+if(CMAKE_SYSROOT)
+  string(APPEND compiler " '--sysroot=${CMAKE_SYSROOT}'")
+endif()
+set(options "CC=${compiler}" "AR='${CMAKE_AR}'" "CFLAGS=${CMAKE_C_FLAGS}" "LDFLAGS=${CMAKE_EXE_LINKER_FLAGS}")
+if(CMAKE_Fortran_COMPILER_LOADED)
+  list(APPEND options "FC=${CMAKE_Fortran_COMPILER}" "FCFLAGS=${CMAKE_Fortran_FLAGS}")
+else()
+  list(APPEND options --without-fortran)
+endif()
+if(CMAKE_CUDA_COMPILER_LOADED AND CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA)
+  list(APPEND options "NVCC='${CMAKE_CUDA_COMPILER}'")
+endif()
+set(command "${CMAKE_CURRENT_SOURCE_DIR}/configure" ${options} ${KILN_CONFIGURE_OPTIONS})
+
+set(configured "${CMAKE_CURRENT_BINARY_DIR}/configured")
+if(NOT command STREQUAL _kiln_command OR NOT EXISTS "${configured}/build.ninja")
+  unset(_kiln_command CACHE)
+  file(MAKE_DIRECTORY "${configured}")
+  execute_process(COMMAND ${command} WORKING_DIRECTORY "${configured}" RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "Kiln's configure failed, as it says above. Its log is ${configured}/config.log")
+  endif()
+  set(_kiln_command "${command}" CACHE INTERNAL "")
+endif()
+
+set(_kiln_is_unbuilt TRUE)
+include("${configured}/build/cmake/Kiln/KilnConfig.cmake")
+
+file(GLOB products RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*.h include/kiln/*.h)
+list(APPEND products include/kiln/operations.h include/kiln/local_solvers.inc)
+foreach(library cpu cuda rocm fortran)
+  if(TARGET Kiln::${library})
+    set_target_properties(Kiln::${library} PROPERTIES IMPORTED_GLOBAL TRUE)
+    add_dependencies(Kiln::${library} kiln_libraries)
+    list(APPEND products libkiln_${library}.a)
+  endif()
+endforeach()
+list(TRANSFORM products PREPEND "${configured}/build/")
+add_custom_target(kiln_libraries ALL
+  COMMAND "${KILN_NINJA}" libraries
+  WORKING_DIRECTORY "${configured}" BYPRODUCTS ${products} USES_TERMINAL VERBATIM)
