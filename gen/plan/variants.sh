@@ -22,7 +22,7 @@ choose_variants() {
   awk '{ print "VARIANT(" $3 ")" }' build/gen/variants | sort >build/gen/variants.h.new
   keep_if_same build/gen/variants.h
   # What a formula calls when it runs step by step.
-  sed -nE '/\([dz](gemm|gesv|posv|trsm|inverse|potrf|syevd|heevd|geqrf|orgqr|ungqr|gesvd|lacpy)\)/p' build/gen/variants.h \
+  sed -nE '/\([dz](gemm|gesv|posv|trsm|inverse|potrf|syevd|heevd|geqrf|orgqr|ungqr|gesvd|getrf|lstsq|lacpy)\)/p' build/gen/variants.h \
     >build/gen/formula_variants.h.new
   keep_if_same build/gen/formula_variants.h
 }

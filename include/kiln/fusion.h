@@ -92,7 +92,9 @@ typedef enum {
   KILN_FN_QR,   /* q, r */
   KILN_FN_SVD,  /* u, s, vt */
   /* none */
-  KILN_FN_FAILURE
+  KILN_FN_FAILURE,
+  KILN_FN_DET,  /* one */
+  KILN_FN_LSTSQ /* two */
 } kiln_function;
 
 kiln_status kiln_graph_create(kiln_graph **graph);

@@ -175,6 +175,22 @@ static step_kind arrange_solver(planner *p, const graph_node *node, const formul
                                 formula_view *views, int *count, formula_view *results) {
   const formula_view a = operands[0];
   const int inner = (int)min(a.rows, a.cols);
+  if (node->function == KILN_FN_LSTSQ) { /* the scratch of lstsq.op, and the rank */
+    const formula_view b = operands[1];
+    results[0] = views[1] = lasting(p, a.cols, b.cols);
+    views[2] = a, views[3] = b;
+    views[4] = passing(p, (a.rows + 3) * a.cols + ((int)max(a.rows, a.cols) + 1) * b.cols + 1, 1);
+    *count = 5;
+    p->made->indexes_by_data = true;
+    return STEP_LSTSQ;
+  }
+  if (node->function == KILN_FN_DET) {
+    results[0] = views[1] = lasting(p, 1, 1);
+    views[2] = copied(p, passing(p, inner, inner), a);
+    views[3] = passing(p, inner, 1);
+    *count = 4;
+    return STEP_DET;
+  }
   if (node->operand_count == 2) {
     const bool is_triangular = node->function == KILN_FN_SOLVE_LOWER || node->function == KILN_FN_SOLVE_UPPER;
     results[0] = views[2] = copied(p, lasting(p, operands[1].rows, operands[1].cols), operands[1]);
@@ -227,7 +243,7 @@ static formula_view solved(planner *p, const graph_node *node, const formula_vie
   p->made->work += (iterates ? 10 * a.cols + 100 : a.cols + node->shape.cols) * a.rows * a.cols;
   const int result_count = result_count_of(node->function);
   for (int i = 0; i < result_count; i++) {
-    if (kind != STEP_QR)
+    if (kind != STEP_QR && kind != STEP_DET)
       add_step(p, STEP_SPOIL, 2, (formula_view[]){results[i], status});
     if (result_count > 1)
       p->views[p->now + 1 + i] = results[i];

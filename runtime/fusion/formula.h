@@ -28,6 +28,8 @@ typedef enum {
   STEP_EIGH,      /* status, a, w, work */
   STEP_QR,        /* status, a, r, work. Q takes a's first columns */
   STEP_SVD,       /* status, u, s, vt, work. The matrix lies in u, or in vt if it is wide */
+  STEP_DET,       /* status, determinant, a, work */
+  STEP_LSTSQ,     /* status, x, a, b, work. It leaves a and b alone */
   STEP_SPOIL,     /* a, status: NaN where that is not 0 */
   STEP_NOTE       /* failure, status: the number, if this is the first to fail */
 } step_kind;
@@ -50,7 +52,8 @@ typedef struct {
   int order;             /* the most rows or columns of any value */
   int solver_count;
   bool iterates;
-  int64_t work; /* about a member's multiply-adds */
+  bool indexes_by_data; /* so its room cannot be registers */
+  int64_t work;         /* about a member's multiply-adds */
   int step_count;
   formula_step steps[]; /* those that load the common room need no others before them */
 } formula;

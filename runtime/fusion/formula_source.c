@@ -31,7 +31,8 @@ static bool is_inlined(const formula *steps) {
 }
 
 static bool is_tiny(const formula *steps) {
-  return is_inlined(steps) && steps->order <= TINY_ORDER && steps->work <= TINY_WORK;
+  return is_inlined(steps) && !steps->indexes_by_data && steps->order <= TINY_ORDER &&
+         steps->work <= TINY_WORK;
 }
 
 /* ---- Devices ---- */
@@ -136,7 +137,8 @@ static void write_step(FILE *out, const kiln_plan *plan, const formula_step *ste
       [STEP_PRODUCT] = "product",   [STEP_ROW_SUMS] = "row_sums", [STEP_GESV] = "gesv",
       [STEP_POSV] = "posv",         [STEP_TRSM] = "trsm",         [STEP_INVERSE] = "inverse",
       [STEP_CHOLESKY] = "cholesky", [STEP_EIGH] = "eigh",         [STEP_QR] = "qr",
-      [STEP_SVD] = "svd",           [STEP_SPOIL] = "spoil",       [STEP_NOTE] = "note"};
+      [STEP_SVD] = "svd",           [STEP_DET] = "det",           [STEP_LSTSQ] = "lstsq",
+      [STEP_SPOIL] = "spoil",       [STEP_NOTE] = "note"};
   if (step->kind == STEP_LOAD || step->kind == STEP_STORE) {
     write_move(out, plan, step);
     return;

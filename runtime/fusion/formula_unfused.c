@@ -7,6 +7,7 @@
 #include "runtime/fusion/numbers.h"
 #include "runtime/host/float_mode.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -163,9 +164,9 @@ static const kiln_registration *variant_for(const formula *steps, const char *op
 
 /* QR also calls orgqr. */
 static const char *const operations[STEP_NOTE + 1] = {
-    [STEP_PRODUCT] = "gemm", [STEP_GESV] = "gesv",       [STEP_POSV] = "posv",
-    [STEP_TRSM] = "trsm",    [STEP_INVERSE] = "inverse", [STEP_CHOLESKY] = "potrf",
-    [STEP_EIGH] = "syevd",   [STEP_QR] = "geqrf",        [STEP_SVD] = "gesvd"};
+    [STEP_PRODUCT] = "gemm",    [STEP_GESV] = "gesv",      [STEP_POSV] = "posv",  [STEP_TRSM] = "trsm",
+    [STEP_INVERSE] = "inverse", [STEP_CHOLESKY] = "potrf", [STEP_EIGH] = "syevd", [STEP_QR] = "geqrf",
+    [STEP_SVD] = "gesvd",       [STEP_DET] = "getrf",      [STEP_LSTSQ] = "lstsq"};
 
 static kiln_argument matrix(const piece *p, formula_view view) {
   const kiln_layout layout = {
@@ -210,6 +211,30 @@ static kiln_status decompose(const piece *p, formula_view u, formula_view vt) {
   return CALL(p, "gesvd", copy, vector(p->values), matrix(p, u), matrix(p, vt), vector(p->info));
 }
 
+/* The wider type keeps the partial products in range. A singular matrix is no failure. */
+static kiln_status take_determinant(const piece *p, formula_view to, formula_view a) {
+  TRY(CALL(p, "getrf", matrix(p, a), vector(p->pivots), vector(p->info)));
+  for (int64_t member = 0; member < p->count; member++) {
+    long double re = 1, im = 0;
+    for (int k = 0; k < a.rows; k++) {
+      const number pivot = get(p, a, member, k, k);
+      const long double sign = p->pivots[member * a.rows + k] == k + 1 ? 1 : -1, earlier = re;
+      re = sign * (re * pivot.re - im * pivot.im);
+      im = sign * (im * pivot.re + earlier * pivot.im);
+    }
+    set(p, to, member, 0, 0, (number){(double)re, (double)im});
+    p->info[member] = 0;
+  }
+  return KILN_OK;
+}
+
+/* The rank is judged in the formula's own precision. */
+static kiln_status fit(const piece *p, formula_view x, formula_view a, formula_view b) {
+  const double precision = real_type_of(p->steps->dtype) == KILN_F32 ? FLT_EPSILON : DBL_EPSILON;
+  return CALL(p, "lstsq", scalar(precision * (double)max(a.rows, a.cols)), matrix(p, a), matrix(p, b),
+              matrix(p, x), vector(p->pivots), vector(p->info));
+}
+
 static kiln_status call_solver(const piece *p, const formula_step *step) {
   const char *name = operations[step->kind];
   const formula_view *views = step->views;
@@ -233,6 +258,10 @@ static kiln_status call_solver(const piece *p, const formula_step *step) {
     return CALL(p, name, flag(KILN_VECTORS), lower, a, vector(p->values), info);
   case STEP_QR:
     return factor_qr(p, views[1], views[2]);
+  case STEP_DET:
+    return take_determinant(p, views[1], views[2]);
+  case STEP_LSTSQ:
+    return fit(p, views[1], views[2], views[3]);
   default:
     return decompose(p, views[1], views[3]);
   }

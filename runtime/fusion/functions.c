@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST = KILN_FN_NEGATE, LAST = KILN_FN_FAILURE };
+enum { FIRST = KILN_FN_NEGATE, LAST = KILN_FN_LSTSQ };
 
 static const function_entry functions[] = {
     [KILN_FN_NEGATE - FIRST] = {"negate", 1, TAKES_NUMBERS},
@@ -64,6 +64,8 @@ static const function_entry functions[] = {
     [KILN_FN_QR - FIRST] = {"qr", 1, SOLVES},
     [KILN_FN_SVD - FIRST] = {"svd", 1, SOLVES},
     [KILN_FN_FAILURE - FIRST] = {"failure", 0, COMPUTES},
+    [KILN_FN_DET - FIRST] = {"det", 1, SOLVES},
+    [KILN_FN_LSTSQ - FIRST] = {"lstsq", 2, SOLVES},
 };
 
 static const char *const type_names[] = {

@@ -31,7 +31,8 @@ static kiln_status settle_type(const char *caller, kiln_graph *graph, graph_node
 
 static bool needs_square(kiln_function function) {
   return function == KILN_FN_TRACE ||
-         (kiln_function_entry(function)->rule == SOLVES && function != KILN_FN_QR && function != KILN_FN_SVD);
+         (kiln_function_entry(function)->rule == SOLVES && function != KILN_FN_QR &&
+          function != KILN_FN_SVD && function != KILN_FN_LSTSQ);
 }
 
 static kiln_status shape_of_two(const char *caller, const kiln_graph *graph, graph_node *made) {
@@ -39,6 +40,7 @@ static kiln_status shape_of_two(const char *caller, const kiln_graph *graph, gra
   const bool is_pointwise = made->function == KILN_FN_COMPLEX;
   made->shape = a;
   made->shape.cols = is_pointwise ? a.cols : b.cols;
+  made->shape.rows = made->function == KILN_FN_LSTSQ ? a.cols : a.rows;
   if (broadcast(&made->shape.batch, b.batch) &&
       (is_pointwise ? broadcast(&made->shape.rows, b.rows) && broadcast(&made->shape.cols, b.cols)
                     : a.rows == b.rows))
@@ -65,9 +67,10 @@ static kiln_status settle_shape(const char *caller, const kiln_graph *graph, gra
   if (function == KILN_FN_DIAG)
     made->shape =
         (graph_shape){a.batch, is_vector ? a.rows * a.cols : 1, is_vector ? a.rows * a.cols : a.cols};
-  if (function == KILN_FN_TRACE || function == KILN_FN_SUM || function == KILN_FN_COL_SUMS)
+  const bool is_number = function == KILN_FN_TRACE || function == KILN_FN_SUM || function == KILN_FN_DET;
+  if (is_number || function == KILN_FN_COL_SUMS)
     made->shape.rows = 1;
-  if (function == KILN_FN_TRACE || function == KILN_FN_SUM || function == KILN_FN_ROW_SUMS)
+  if (is_number || function == KILN_FN_ROW_SUMS)
     made->shape.cols = 1;
   return KILN_OK;
 }

@@ -51,7 +51,7 @@ TEST(fused_builder_refuses_bad_nodes) {
                               &repeating));
   assert_ok(kiln_graph_apply(graph, KILN_FN_NEGATE, &x, 1, &negated));
   assert_invalid(kiln_graph_apply(graph, KILN_FN_ADD, &x, 1, &made), "add takes 2 operands");
-  assert_invalid(kiln_graph_apply(graph, KILN_FN_FAILURE + 1, &x, 1, &made), "no KILN_FN_ value");
+  assert_invalid(kiln_graph_apply(graph, KILN_FN_LSTSQ + 1, &x, 1, &made), "no KILN_FN_ value");
   assert_invalid(kiln_graph_apply(graph, KILN_FN_ABS, NULL, 1, &made), "operands is NULL");
   assert_invalid(kiln_graph_apply(graph, KILN_FN_ABS, &made, 1, &made), "node -7 is not in this graph");
   assert_invalid(kiln_graph_convert(graph, KILN_F16, negated + 1, &made), "not in this graph");

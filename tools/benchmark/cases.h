@@ -20,7 +20,6 @@ typedef struct {
   method column_loop, column_batch; /* for one column: as other_loop, and instead of batch */
   method compact;                   /* is given packed arrays */
   method plain;                     /* for one column; has no callee */
-  bool lacks_device_rival;          /* so a device times it only when it is named */
 } benchmark_case;
 
 /* Ended by a NULL operation. The usual flags are lower, left, no transpose, non-unit, alpha 1. */

@@ -7,6 +7,7 @@
 #include "dense/gesvd/team.h"
 #include "dense/inverse/team.h"
 #include "dense/posv/team.h"
+#include "dense/slogdet/team.h"
 #include "dense/syevd/team.h"
 #endif
 

@@ -8,7 +8,9 @@
 #include "dense/gesv/lane.h"
 #include "dense/gesvd/lane.h"
 #include "dense/inverse/lane.h"
+#include "dense/lstsq/lane.h"
 #include "dense/posv/lane.h"
+#include "dense/slogdet/lane.h"
 #include "dense/syevd/lane.h"
 
 #include "fusion/formula/crew.h"

@@ -57,3 +57,32 @@ STEP_FN void qr_step(crew us, matrix status, matrix a, matrix r, matrix work) {
   TOGETHER(orgqr, block_of(a, 0, 0, a.rows, r.rows), r.rows, work.first);
   POINTWISE(status, from_real(splat(0)));
 }
+
+/* x * 2^exponent, or NaN if the exponent is. */
+LANE_FN real with_exponent(real x, real exponent) {
+  const real far = splat(4 * T_LIMIT(MAX_EXP));
+  lane_numbers numbers = {plus(x, minus(exponent, exponent))};
+  const lane_numbers exponents = {larger(smaller(exponent, far), negative(far))};
+  for (int lane = 0; lane < BUNDLE_LANES; lane++)
+    numbers.lanes[lane] = T_LIBM(ldexp)(numbers.lanes[lane], (int)exponents.lanes[lane]);
+  return numbers.whole;
+}
+
+STEP_FN void det_step(crew us, matrix status, matrix to, matrix a, matrix work) {
+  const wide_value det = TOGETHER(wide_determinant, a, a, reals_in(work));
+  POINTWISE(to, value_of(with_exponent(real_part(det.mantissa), det.exponent),
+                         with_exponent(imaginary_part(det.mantissa), det.exponent)));
+  POINTWISE(status, from_real(splat(0)));
+}
+
+/* It has no team's form, so one thread does it. */
+STEP_FN void lstsq_step(crew us, matrix status, matrix x, matrix a, matrix b, matrix work) {
+  const int longer = a.rows > a.cols ? a.rows : a.cols;
+  const matrix factors = matrix_of(work.first, a.rows, a.cols, 1, a.rows);
+  const matrix sides = matrix_of(at(factors, 0, a.cols), longer, b.cols, 1, longer);
+  value *column = at(sides, 0, b.cols);
+  real *rank = (real *)(column + a.cols);
+  if (first_row_for(us) == 0)
+    lstsq(splat(-1), a, b, x, rank, reals_in(status), factors, sides, column, rank + 1);
+  finish_step(us);
+}
