@@ -20,7 +20,8 @@ static group_contents *contents_of(const kiln_recorder *recorder) {
 
 /* A device's route finds what it would refuse, and runs nothing. */
 static kiln_status rehearse(const kiln_call *call) {
-  if (route_of(call)->kind == ROUTE_HYBRID)
+  /* A variant that was made at run time has no list of routes. */
+  if (call->variant->device_routes && route_of(call)->kind == ROUTE_HYBRID)
     return kiln_refuse_in_recording(call_name(call), call->queue, "a hybrid operation computes on the host");
   kiln_room room = {WORKSPACE_REHEARSE, NULL, 0};
   kiln_call rehearsal = *call;
