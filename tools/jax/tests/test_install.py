@@ -10,6 +10,7 @@ import kiln_jax
 import numpy as np
 import pytest
 import scipy.sparse
+from jax._src.lax.linalg import geqp3
 from jax.experimental.sparse.linalg import spsolve
 from jax.lax import linalg
 from jax.sharding import NamedSharding, PartitionSpec
@@ -181,7 +182,9 @@ def test_empty_arrays(name, shape):
     assert_close(got, run(function, a))
 
 
-@pytest.mark.parametrize(("name", "bad"), sampled(itertools.product(MAIN, [np.nan, np.inf]), 6))
+@pytest.mark.parametrize(
+    ("name", "bad"), sampled(itertools.product([*MAIN, "pivoted qr"], [np.nan, np.inf]), 6)
+)
 def test_a_member_that_is_not_finite_harms_no_other(name, bad):
     target, function = CASES[name][:2]
     a = sample_input(name, (9, 4, 4))
@@ -190,6 +193,50 @@ def test_a_member_that_is_not_finite_harms_no_other(name, bad):
     got = run_on_kiln(target, function, a)
     assert_close([np.delete(result, 5, 0) for result in got], wanted)
     assert np.isnan(got[0][5]).any()
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "order"),
+    sampled(itertools.product(["eig", "pivoted qr"], DTYPES, [16, 32, 33, 64]), 13),
+)
+def test_eig_and_pivoted_qr_around_the_end_of_kilns_kernels(name, dtype, order):
+    assert_agrees(*CASES[name][:2], general((19, order, order), dtype))
+
+
+@pytest.mark.parametrize("dtype", sampled(zip(DTYPES[1:] + DTYPES[:1]), 4))
+def test_eig_of_special_matrices(dtype):
+    shift = np.roll(np.eye(4), 1, 0)  # unshifted sweeps make no progress on it
+    jordan, rotations = np.eye(4) + np.eye(4, k=1), np.kron(np.diag([1, 2]), [[0, 1], [-1, 0]])
+    assert_agrees("eig", eig, np.array([np.zeros((4, 4)), np.eye(4), shift, jordan, rotations], dtype))
+
+
+def test_eig_with_left_vectors_only():
+    def function(a):
+        w, left = linalg.eig(a, compute_right_eigenvectors=False)
+        return adjoint(left) @ a - w[..., None] * adjoint(left) + a, jnp.linalg.norm(left, axis=-2)
+
+    assert_agrees("eig", function, general((11, 5, 5)))
+
+
+def test_pivoted_qr_keeps_pinned_columns_in_front():
+    pinned = (general((11, 4)) > 0.5).astype("int32")
+    assert_agrees("geqp3", geqp3, general((11, 6, 4)), pinned)
+
+
+@pytest.mark.parametrize(
+    ("target", "function"),
+    sampled(
+        [
+            ("getrf", jnp.linalg.slogdet),
+            ("gesvd", jnp.linalg.pinv),
+            ("gesvd", jnp.linalg.cond),
+            ("gesvd", jax.vmap(lambda a: jnp.linalg.lstsq(a[:, :3], a[0]))),
+        ],
+        3,
+    ),
+)
+def test_functions_without_a_primitive_reach_kiln(target, function):
+    assert_agrees(target, function, lopsided((11, 5, 5)))
 
 
 def test_an_indefinite_member_has_a_nan_factor():
