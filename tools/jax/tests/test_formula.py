@@ -121,6 +121,87 @@ def test_words_keep_jaxs_conventions(function, dtype):
     check(jax.vmap(function, (0, 0, None)), *args)
 
 
+def words(function, *args):
+    """The formula's solver steps."""
+    text = re.search(r'text = "(.*?)"', jax.jit(kiln_jax.fusion(function)).lower(*args).as_text())[1]
+    return re.findall(r"\b(det|lstsq|svd)\(", text)
+
+
+def solution(a, b):
+    return jnp.linalg.lstsq(a, b)[0]
+
+
+@pytest.mark.parametrize(
+    "order, dtype",
+    [(5, "float64")] + [pytest.param(n, "complex128", marks=full) for n in (1, 2, 3, 4)],
+)
+def test_determinants(order, dtype):
+    def function(a):
+        return jnp.linalg.det(a), jnp.linalg.det(a @ a) * a
+
+    a = normal(9, order, order, dtype=dtype)
+    a[4, :, 0] = 0
+    check(function, a, transform=jax.vmap)
+    assert words(function, a[0]) == ["det", "det"]
+
+
+@pytest.mark.parametrize(
+    "rows, cols, sides, dtype",
+    [(5, 3, (), "float64")]
+    + [
+        pytest.param(*each, marks=full)
+        for each in [(3, 5, (2,), "complex128"), (4, 1, (1,), "float64"), (1, 3, (), "float64")]
+    ],
+)
+def test_least_squares_at_any_rank(rows, cols, sides, dtype):
+    a, b = normal(9, rows, cols, dtype=dtype), normal(9, rows, *sides)
+    a[3], a[4, :, 0], a[5] = 0, a[4, :, -1], a[5, 0]
+    check(solution, a, b, transform=jax.vmap)
+    assert words(solution, a[0], b[0]) == ["lstsq"]
+
+
+@full
+def test_least_squares_in_single_precision_has_its_rcond():
+    a = np.arange(1, 10, dtype="float32").reshape(3, 3)
+    x = kiln_jax.fusion(solution)(a / 7, a / 7)
+    assert x.dtype == "float32"
+    np.testing.assert_allclose(x, np.eye(3) - np.outer([1, -2, 1], [1, -2, 1]) / 6, 0, 1e-5)
+
+
+@pytest.mark.parametrize(
+    "function, shapes",
+    [(jax.vmap(solution, (None, 0)), [(4, 4), (4, 4, 4)])]
+    + [
+        pytest.param(*each, marks=full)
+        for each in [
+            (jax.vmap(solution, (0, None)), [(4, 4, 4), (4,)]),
+            (jax.vmap(jax.vmap(solution)), [(2, 3, 4, 3), (2, 3, 4)]),
+            (jax.vmap(lambda f, a: solution(f @ a, f), (None, 0)), [(4, 4), (4, 4, 4)]),
+            (jax.vmap(lambda f, a: jnp.linalg.det(f @ a), (None, 0)), [(4, 4), (4, 4, 4)]),
+            (jnp.linalg.det, [(2, 3, 4, 4)]),
+        ]
+    ],
+)
+def test_det_and_lstsq_find_their_batch(function, shapes):
+    check(function, *(normal(*shape) for shape in shapes))
+
+
+def test_another_function_named_det_keeps_its_meaning():
+    @jax.jit
+    def det(a):
+        return jnp.trace(a @ a @ a)
+
+    check(det, normal(4, 4))
+
+
+@full
+def test_derivatives_of_det_and_lstsq():
+    def function(a):
+        return jnp.linalg.det(a) + solution(a[:, :2], a[0]).sum()
+
+    check(function, normal(4, 4), transform=jax.grad, kernels=0)
+
+
 @full
 def test_a_matrix_that_is_not_positive_gives_nan_alone():
     a = positive(3, 2, 2) * np.array([1, -1, 1])[:, None, None]
@@ -144,6 +225,11 @@ def test_an_argument_that_is_shared_along_one_of_two_axes():
         (lambda a: jnp.diagonal(a @ a @ a, 1), (3, 3), "in diagonal, the primitive"),
         (jnp.linalg.eigvals, (3, 3), "'eig' is not supported"),
         (lambda a: lax.linalg.lu(a)[0], (3, 3), "factors of 'lu'"),
+        (jax.vmap(jnp.linalg.det, 2), (4, 4, 4), r"in det, the call reads the shape \(4, 4, 4\)"),
+        (jax.grad(jnp.linalg.det), (4, 4), "in det, .*factors of 'lu'"),
+        (lambda a: jnp.linalg.lstsq(a, a)[3] * 2, (3, 3), "gives only the solution"),
+        (lambda a: jnp.linalg.lstsq(a, a, 0.5)[0], (3, 3), "must have the default rcond"),
+        (lambda a: solution(jnp.float32(a), jnp.float32(a)), (3, 3), "lstsq in single precision"),
         (lambda a: a - a.sum(0), (5, 3, 3), "'reduce_sum' works across the batch"),
         (lambda a: lax.slice_in_dim(a @ a @ a, 0, 3, 2), (3, 3), "'slice' has a stride"),
         (lambda a: (a @ a @ a).ravel(), (3, 3), "'reshape' joins or splits axes"),

@@ -79,8 +79,13 @@ def translated(jaxpr: Any, translator: FormulaTranslator, batched: set[int]) -> 
         raise FusionError(
             f"it reads {len(operands)} tensors and writes {len(outputs)}, but the limit is {MAX_TENSORS}"
         )
-    if translator.needs_doubles and not {"f64", "c128"} & {*types, *(each.dtype for each in operands)}:
+    has_doubles = bool({"f64", "c128"} & {*types, *(each.dtype for each in operands)})
+    if translator.needs_doubles and not has_doubles:
         raise FusionError("a step is in double precision, but no argument or result is")
+    if translator.has_single_lstsq and has_doubles:
+        raise FusionError(
+            "an lstsq in single precision would get the rcond of the formula's double precision"
+        )
     layouts = [packed(each.extents) for each in operands] + [layout for _, layout in outputs]
     return Formula("; ".join(statements), layouts, [x.array for x in operands], translator.constant_arrays)
 

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from .cholesky_solves import operands_of
+from .composites import LSTSQ, as_word
 from .matrices import (
     COLS,
     ROWS,
@@ -45,6 +47,7 @@ ON_KNOWN_INTEGERS = {
     "gt": np.greater,
     "ge": np.greater_equal,
 }
+DESCRIPTIONS = {"_lstsq": "lstsq, which must have the default rcond"}
 
 
 class Located(FusionError):
@@ -62,6 +65,10 @@ class Input:
 
 class LuFactor:
     """Stands for a result of `lu`, which only `custom_linear_solve` may take."""
+
+
+class LstsqDetail:
+    """Stands for a result of lstsq other than the solution, and for all that is made from one."""
 
 
 def type_name(dtype: Any) -> str:
@@ -112,6 +119,7 @@ class FormulaTranslator:
         self.constant_arrays: list[Any] = []
         self.progress = 0
         self.needs_doubles = False
+        self.has_single_lstsq = False
         self.is_in_diagonal = False
 
     def operand(self, array: int, shape: Shape, dtype: Any, is_batched: bool) -> Matrix:
@@ -148,7 +156,11 @@ class FormulaTranslator:
 
     def matrix(self, value: Any) -> Matrix:
         if isinstance(value, LuFactor):
-            raise FusionError("reads the factors of 'lu', which only solve and inv may use")
+            raise FusionError("reads the factors of 'lu', which only solve, inv and det may use")
+        if isinstance(value, LstsqDetail):
+            raise FusionError(
+                "needs the residuals, rank or singular values of lstsq, which gives only the solution"
+            )
         if isinstance(value, Input):
             return self.operand(value.array, value.aval.shape, value.aval.dtype, value.is_batched)
         return value if isinstance(value, Matrix) else self.constant(value)
@@ -168,7 +180,8 @@ class FormulaTranslator:
             except Located as error:
                 if equation.primitive.name != "jit":
                     raise
-                raise Located(f"in {equation.params['name']}, {error}") from None
+                callee = equation.params["name"]
+                raise Located(f"in {DESCRIPTIONS.get(callee, callee)}, {error}") from None
             except FusionError as error:
                 prefix = f"the primitive '{equation.primitive.name}' "
                 raise Located(prefix + str(error).removeprefix(prefix)) from None
@@ -178,10 +191,14 @@ class FormulaTranslator:
 
     def equation(self, equation: Any, operands: list[Any]) -> list[Any]:
         name = equation.primitive.name
+        if name == "jit" and (made := self.composite(equation, operands)):
+            return made
         if name in CALLS:
             return self.call(equation.params[CALLS[name]], operands)
         if name in KEEPS_ELEMENTS and name != "squeeze":
             return operands
+        if any(isinstance(each, LstsqDetail) for each in operands):
+            return [LstsqDetail() for _ in equation.outvars]
         if any(map(is_empty, (*equation.invars, *equation.outvars))):
             raise FusionError("has an empty value")
         if (known := folded(equation, operands)) is not None:
@@ -199,6 +216,28 @@ class FormulaTranslator:
             self, equation, *matrices
         )
         return list(results) if equation.primitive.multiple_results else [results]
+
+    def promoted(self, equation: Any, operands: Sequence[Any]) -> list[Matrix]:
+        """The operands in the first result's dtype."""
+        if any(map(is_empty, equation.invars)):
+            raise FusionError("has an empty value")
+        wanted = equation.outvars[0].aval.dtype
+        return [
+            x if atom.aval.dtype == wanted else replace(x, value=converted(x.value, type_name(wanted)))
+            for atom, x in zip(equation.invars, map(self.matrix, operands), strict=True)
+        ]
+
+    def composite(self, equation: Any, operands: Sequence[Any]) -> list[Any] | None:
+        try:
+            word = as_word(equation, lambda: self.promoted(equation, operands))
+        except FusionError as error:
+            raise Located(f"the call {error}") from None
+        if word is None:
+            return None
+        is_double = type_name(equation.outvars[0].aval.dtype) in ("f64", "c128")
+        self.needs_doubles |= is_double
+        self.has_single_lstsq |= not is_double and bool(operands_of(word.value, LSTSQ))
+        return [word, *(LstsqDetail() for _ in equation.outvars[1:])]
 
     def pointwise(self, equation: Any, *operands: Matrix) -> Matrix:
         name, result = equation.primitive.name, equation.outvars[0].aval
