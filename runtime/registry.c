@@ -1,4 +1,4 @@
-/* Calls made by name, description or descriptor. Only this file refers to every variant. */
+/* Calls made by name or descriptor. Only this file refers to every variant. */
 #include "runtime/descriptor.h"
 #include "runtime/error.h"
 #include "runtime/validate.h"
@@ -19,8 +19,6 @@ static const kiln_registration *const registry[] = {
 
 const kiln_registration *const *kiln_registrations(void) { return registry; }
 
-size_t kiln_dtype_size(kiln_dtype dtype) { return (size_t)element_bytes(dtype); }
-
 static int compare_names(const void *name, const void *entry) {
   return strcmp(name, (*(const kiln_registration *const *)entry)->name);
 }
@@ -30,40 +28,6 @@ const kiln_registration *kiln_find(const char *name) {
   const kiln_registration *const *entry =
       name ? bsearch(name, registry, count, sizeof(void *), compare_names) : NULL;
   return entry ? *entry : NULL;
-}
-
-/* Checking rewrites arguments, and the caller's are not ours to change. */
-static kiln_status copy_arguments(const char *caller, const kiln_registration *variant,
-                                  const kiln_argument *arguments, kiln_argument *copy) {
-  if (!variant || !arguments)
-    return REFUSE(caller, "%s is NULL", variant ? "arguments" : "variant");
-  memcpy(copy, arguments, (size_t)variant->parameter_count * sizeof *copy);
-  return KILN_OK;
-}
-
-kiln_status kiln_shapes(const kiln_registration *variant, const kiln_argument *arguments,
-                        kiln_shape *shapes) {
-  kiln_argument copy[KILN_MAX_PARAMETERS];
-  TRY(copy_arguments("shapes", variant, arguments, copy));
-  if (!shapes)
-    return REFUSE("shapes", "shapes is NULL");
-  kiln_call call = {.variant = (const kiln_variant *)variant, .arguments = copy};
-  TRY(kiln_infer_shapes(&call, true));
-  memcpy(shapes, call.shapes, (size_t)variant->parameter_count * sizeof *shapes);
-  return KILN_OK;
-}
-
-kiln_status kiln_apply(kiln_queue *q, const kiln_registration *variant, const kiln_argument *arguments) {
-  kiln_argument copy[KILN_MAX_PARAMETERS];
-  TRY(copy_arguments("apply", variant, arguments, copy));
-  return kiln_submit(q, (const kiln_variant *)variant, copy);
-}
-
-kiln_status kiln_describe(void *descriptor, size_t *length, const kiln_registration *variant,
-                          const kiln_argument *arguments) {
-  kiln_argument copy[KILN_MAX_PARAMETERS];
-  TRY(copy_arguments("describe", variant, arguments, copy));
-  return kiln_pack(descriptor, length, (const kiln_variant *)variant, copy);
 }
 
 static kiln_status unpack(const char *caller, const void *descriptor, size_t length,
