@@ -11,7 +11,7 @@ import numpy as np
 import kiln._words  # noqa: F401
 from kiln import _core
 from kiln._failures import error_for
-from kiln._places import BOOL, F32, F64, I32, Array, Place, Traced, common, locate, real_of
+from kiln._places import BOOL, F32, F64, I32, Array, Place, common, locate, real_of
 from kiln._tracing import Shape, Trace, Value, as_matrix
 
 P = ParamSpec("P")
@@ -64,10 +64,9 @@ class Formula(Generic[P, R]):
         return str(vars(self)["__qualname__"])
 
     def __call__(self, *arguments: P.args, **options: P.kwargs) -> R:
-        try:
-            place, result, info = self._run(arguments, options)
-        except Traced:
-            return self._function(*arguments, **options)
+        if any(isinstance(argument, Value) for argument in (*arguments, *options.values())):
+            return self._function(*arguments, **options)  # it becomes part of its caller
+        place, result, info = self._run(arguments, options)
         if failure := _core.first_failure(place.hooks, info):
             raise error_for(f"Solver step {failure[1]} of the formula failed", tuple(info.shape), *failure)
         return result

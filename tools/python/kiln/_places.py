@@ -18,7 +18,7 @@ F32, F64, C64, C128, I32, I64, BOOL = range(1, 8)
 DTYPE_NAMES = ("float32", "float64", "complex64", "complex128", "int32", "int64", "bool")
 _FLOATS = {"f": F32, "d": F64, "F": C64, "D": C128}
 _CODES = dict.fromkeys("?bBhHiIlLqQ", F64) | _FLOATS
-_CACHE_LINE = 64
+_CACHE_LINE, _WORTH_ALIGNING = 64, 1 << 14  # bytes
 
 
 def common(one: int, other: int) -> int:
@@ -42,7 +42,10 @@ def _copy_as(array: Array, dtype: Any) -> Array:
 
 
 def _aligned_empty(shape: tuple[int, ...], dtype: Any) -> Array:
-    room = np.empty(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
+    size = math.prod(shape) * dtype.itemsize
+    if size < _WORTH_ALIGNING:
+        return np.empty(shape, dtype)
+    room = np.empty(size + _CACHE_LINE, np.uint8)
     return np.ndarray(shape, dtype, room, -room.ctypes.data % _CACHE_LINE)
 
 
@@ -125,6 +128,11 @@ def is_foreign(operand: Any) -> bool:
 
 def locate(*operands: Any) -> tuple[Place, list[Array]]:
     """The operands' place, and each of them as an array there."""
+    for operand in operands:
+        if type(operand) is not np.ndarray:
+            break
+    else:
+        return HOST, list(operands)
     foreign = []
     for operand in operands:
         if hasattr(type(operand), "traced_call"):
@@ -135,7 +143,7 @@ def locate(*operands: Any) -> tuple[Place, list[Array]]:
         from kiln._dlpack import locate_foreign  # it needs this module's classes
 
         return locate_foreign(foreign, operands)
-    last = operands[-1] if operands else None
+    last = operands[-1]
     is_wrapped = type(last) is not np.ndarray and hasattr(last, "__array_wrap__")
     return _Subclass(last) if is_wrapped else HOST, [np.asarray(operand) for operand in operands]
 

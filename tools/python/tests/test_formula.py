@@ -164,6 +164,6 @@ def test_a_bad_declaration_is_named():
 
 def test_without_a_compiler_it_warns_and_is_right(tmp_path):
     program = "import kiln; print(kiln.formula(lambda a: kiln.linalg.inv(a) @ a + 1)([[2.0]]))"
-    settings = os.environ | {"KILN_CC": str(tmp_path / "none"), "KILN_CACHE_DIR": str(tmp_path)}
+    settings = os.environ | {"KILN_JIT_CC": "", "KILN_CACHE_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", program], env=settings, capture_output=True, text=True, check=True)
     assert done.stdout == "[[2.]]\n" and "runs step by step" in done.stderr

@@ -22,7 +22,7 @@ UNIQUE = {
     "slogdet": lambda la, a: la.slogdet(a),
     "cholesky": lambda la, a: la.cholesky(a),
     "cholesky_upper": lambda la, a: la.cholesky(a, upper=True),
-    "qr": lambda la, a: la.qr(a),
+    "qr": lambda la, a: la.qr(np.concatenate([a, a], axis=-2)),
     "eigvalsh": lambda la, a: la.eigvalsh(a),
     "svdvals": lambda la, a: la.svdvals(a),
     "pinv": lambda la, a: la.pinv(a),
