@@ -174,6 +174,24 @@ provide_matplotlib() {
   fetch plots "matplotlib from PyPI" fetch_matplotlib
 }
 
+fetch_torch() {
+  quietly "$conda" create -y -p "$1" --override-channels -c conda-forge python=3.12 pip pytorch-cpu &&
+    install_wheels "$1" numpy pytest
+}
+
+# The quick tests take their NumPy and pytest from the oldest JAX's environment, which CI has anyway.
+provide_python() {
+  provide missing_python_headers
+  provide_oldest_jax
+  provide_matplotlib
+  if [ -x "$deps/torch/bin/pytest" ]; then return; fi
+  if [ -n "$conda" ]; then
+    fetch torch "PyTorch's CPU build from conda-forge" fetch_torch
+  else
+    warn "PyTorch is left out: it needs micromamba, mamba or conda"
+  fi
+}
+
 provide_peers() {
   try_installing missing_for_peers
   provide_lapack_peers

@@ -57,8 +57,13 @@ int main(void) { return omp_get_max_threads(); }') || echo libomp-dev
   (CC=clang && links -fsanitize=address '' 'int main(void) { return 0; }') || echo libclang-rt-dev
 }
 
+missing_python_headers() {
+  [ -e "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)/Python.h" ] || echo python3-dev
+}
+
 # Tests that lack these are skipped.
 missing_for_examples() {
+  missing_python_headers
   found cmake || echo cmake
   found git || echo git
   found make || echo make

@@ -12,7 +12,9 @@ PACKAGE = Path(__file__).resolve().parent
 sys.path.insert(0, str(PACKAGE))
 import kiln_build  # noqa: E402
 
-OPERATIONS = re.findall(r"^OPERATION\((\w+), (\w+)\)", (PACKAGE / "extension/operations.inc").read_text(), re.M)
+OPERATIONS = re.findall(
+    r"^OPERATION\((\w+), (\w+)\)", (PACKAGE / "extension/operations.inc").read_text(), re.M
+)
 # A formula takes trsm only where there is no compiler.
 OPS = ",".join([*(real for real, _ in OPERATIONS), "trsm", "fusion", "sparse_lu"])
 

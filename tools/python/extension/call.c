@@ -323,8 +323,7 @@ static bool make_scratch(call *c) {
     return true;
   char *scratch;
   if (c->where.threads) {
-    /* The allocator keeps a freed block for the next call more readily than an aligned one. */
-    c->host_scratch = malloc((size_t)bytes + CACHE_LINE);
+    c->host_scratch = PyMem_Malloc((size_t)bytes + CACHE_LINE);
     if (!c->host_scratch)
       return RAISE(MemoryError, "cannot allocate %lld bytes of scratch", (long long)bytes);
     scratch = (char *)c->host_scratch + -(uintptr_t)c->host_scratch % CACHE_LINE;
@@ -421,7 +420,7 @@ static PyObject *make_call(PyObject *self, PyObject *const *arguments, Py_ssize_
     close_view(&array->made);
   }
   close_view(&c.device_scratch);
-  free(c.host_scratch);
+  PyMem_Free(c.host_scratch);
   return results;
 }
 

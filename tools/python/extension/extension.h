@@ -29,6 +29,7 @@ bool succeeded(kiln_status status);
 bool has_arguments(Py_ssize_t count, Py_ssize_t least);
 METHOD(host_queue);
 METHOD(device_queue);
+METHOD(close_queue);
 METHOD(thread_count);
 METHOD(wait_for);
 

@@ -6,6 +6,7 @@
 
 static PyMethodDef methods[] = {FAST(host_queue),
                                 FAST(device_queue),
+                                FAST(close_queue),
                                 FAST(thread_count),
                                 FAST(wait_for),
                                 FAST(prepare),

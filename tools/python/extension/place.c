@@ -30,9 +30,10 @@ bool has_arguments(Py_ssize_t count, Py_ssize_t least) {
   return count >= least || RAISE(TypeError, "there are %zd arguments, but must be %zd", count, least);
 }
 
+/* Only close_queue ends a device's queue, as its stream may be gone by now. */
 static void destroy_queue(PyObject *capsule) {
   queue *held = PyCapsule_GetPointer(capsule, QUEUE);
-  kiln_queue_destroy(held->q);
+  kiln_queue_destroy(held->is_host ? held->q : NULL);
   free(held);
 }
 
@@ -62,6 +63,18 @@ PyObject *device_queue(IGNORED PyObject *self, PyObject *const *arguments, Py_ss
     return NULL;
   void *stream = PyLong_AsVoidPtr(arguments[1]);
   return !PyErr_Occurred() && succeeded(kiln_queue_device(&made.q, device, stream)) ? capsule_of(made) : NULL;
+}
+
+PyObject *close_queue(IGNORED PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
+  queue *held = has_arguments(count, 1) ? PyCapsule_GetPointer(arguments[0], QUEUE) : NULL;
+  if (!held)
+    return NULL;
+  kiln_queue *q = held->q;
+  held->q = NULL;
+  PyThreadState *thread = PyEval_SaveThread();
+  kiln_queue_destroy(q);
+  PyEval_RestoreThread(thread);
+  Py_RETURN_NONE;
 }
 
 bool read_place(PyObject *hooks, place *where) {

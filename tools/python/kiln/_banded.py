@@ -1,4 +1,4 @@
-"""Banded, tridiagonal and block-tridiagonal systems. As in linalg.solve, `b` is one vector or else matrices."""
+"""Banded, tridiagonal and block-tridiagonal systems. `b` is as for linalg.solve."""
 
 import functools
 import operator
@@ -16,7 +16,9 @@ _gtsv_periodic = prepare("gtsv_periodic", "b info")
 _btsv = prepare("btsv", "b info")
 
 
-def _solved(call: Callable[..., tuple[Any, ...]], place: Place, code: int, *inputs: Any, b: Array) -> Outcome[Array]:
+def _solved(
+    call: Callable[..., tuple[Any, ...]], place: Place, code: int, *inputs: Any, b: Array
+) -> Outcome[Array]:
     is_vector = b.ndim == 1
     x, info = call(place.hooks, code, *inputs, b[:, None] if is_vector else b)
     return place, place.give(x[..., 0] if is_vector else x), info

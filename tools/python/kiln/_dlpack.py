@@ -1,8 +1,9 @@
 """Arrays of other libraries, on the host or on a device."""
 
+import functools
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,13 +40,6 @@ def _refuse_gradient(array: Array, library: Any) -> None:
         raise ValueError("a tensor needs a gradient, which Kiln does not compute; pass tensor.detach()")
 
 
-def _numpy_dtype(array: Array) -> Any:
-    name = str(array.dtype).rpartition(".")[2]
-    if name not in np.sctypeDict or name == "bfloat16":
-        raise TypeError(f"array type {name} is unsupported in linalg")
-    return np.dtype(name)
-
-
 class _OnHost(Place):
     is_numpy = False
 
@@ -56,9 +50,11 @@ class _OnHost(Place):
     def take(self, operand: Any) -> Array:
         if not is_foreign(operand):
             return np.asarray(operand)
-        if self._library is not np:
-            _numpy_dtype(operand)
-        return np.from_dlpack(_as_stored(operand, self._library))
+        try:
+            return np.from_dlpack(_as_stored(operand, self._library))
+        except (BufferError, RuntimeError) as error:
+            kind = getattr(operand, "dtype", type(operand).__name__)
+            raise TypeError(f"this array of type {kind} is unsupported in linalg: {error}") from error
 
     def give(self, result: Array) -> Array:
         return self._library.from_dlpack(np.asarray(result))
@@ -66,24 +62,16 @@ class _OnHost(Place):
     give_values = give
 
 
-class _Stream:
-    """A queue, and the compiled kernels that its work may still need."""
-
-    def __init__(self, device: int, handle: int) -> None:
-        self.queue = _core.device_queue(device, handle)
-        self.held: dict[int, object] = {}
-
-    def __del__(self) -> None:
-        self.queue = None  # this waits, and so must come before the kernels go
-
-
-# A queue takes one caller at a time, so each thread has its own.
-_streams: dict[tuple[int, int, int], _Stream] = {}
+# By device, stream and thread, as a queue takes one caller at a time: the queue, and the compiled kernels that
+# its work may still need.
+_queues: dict[tuple[int, int, int], tuple[object, dict[int, object]]] = {}
 
 
 def release_streams() -> None:
-    """Waits for Kiln's work on devices, and frees its workspaces. Call this before destroying a stream."""
-    _streams.clear()
+    """Waits for Kiln's work on devices, and frees its workspaces. No other thread may be calling a device."""
+    while _queues:
+        _, (queue, _held) = _queues.popitem()
+        _core.close_queue(queue)
 
 
 def _stream_of(array: Array, library: Any) -> int:
@@ -94,58 +82,60 @@ def _stream_of(array: Array, library: Any) -> int:
     return 0 if handle == 1 else int(handle)
 
 
+def _empty(library: Any, device: Any, shape: tuple[int, ...], dtype: Any) -> Array:
+    return library.empty(shape, dtype=dtype, device=device)
+
+
+def _copy_as(empty: Callable[..., Array], array: Array, dtype: Any) -> Array:
+    copy = empty(tuple(array.shape), dtype)
+    copy[...] = array
+    return copy
+
+
+def _export(library: Any, handle: int, array: Array) -> object:
+    default = 1 if _core.platform == "cuda" else 0  # as DLPack names that stream
+    return _as_stored(array, library).__dlpack__(stream=handle or default)
+
+
 class _OnDevice(Place):
-    """Its library allocates the results, and so must keep to one stream as PyTorch and CuPy do."""
+    """Its library allocates the results, and must free them in the order of the stream, as PyTorch does."""
 
     is_numpy = False
 
     def __init__(self, like: Array, library: Any, device: int) -> None:
         if library is np or library.__name__.startswith("jax"):
-            raise TypeError(
-                f"Kiln cannot allocate and write device arrays of type {type(like).__name__}; JAX has kiln_jax"
-            )
+            raise TypeError(f"Kiln cannot make device arrays of type {type(like).__name__}; JAX has kiln_jax")
         self.xp, self.key, self._device = library, (library, device), like.device
-        self._handle = _stream_of(like, library)
-        key = device, self._handle, threading.get_ident()
-        self._stream = _streams.get(key) or _streams.setdefault(key, _Stream(device, self._handle))
+        handle = _stream_of(like, library)
+        key = device, handle, threading.get_ident()
+        if key not in _queues:
+            _queues[key] = _core.device_queue(device, handle), {}
+        queue, self._held = _queues[key]
         dtypes = None, *(getattr(library, name) for name in DTYPE_NAMES)
-        self._hooks = self._stream.queue, dtypes
-
-    @property
-    def hooks(self) -> tuple[Any, ...]:  # type: ignore[override]
-        # Kept in the object, its own methods would make a cycle that outlives release_streams.
-        return self._hooks[0], self._empty, self._copy_as, self._export, self._hooks[1]
+        empty = functools.partial(_empty, library, like.device)
+        export = functools.partial(_export, library, handle)
+        super().__init__((queue, empty, functools.partial(_copy_as, empty), export, dtypes))
 
     def aligned_hooks(self) -> tuple[Any, ...]:
         return self.hooks
 
-    def _empty(self, shape: tuple[int, ...], dtype: Any) -> Array:
-        return self.xp.empty(shape, dtype=dtype, device=self._device)
-
-    def _copy_as(self, array: Array, dtype: Any) -> Array:
-        copy = self._empty(tuple(array.shape), dtype)
-        copy[...] = array
-        return copy
-
-    def _export(self, array: Array) -> object:
-        default = 1 if _core.platform == "cuda" else 0
-        return _as_stored(array, self.xp).__dlpack__(stream=self._handle or default)
-
     def numpy_dtype(self, array: Array) -> Any:
-        return _numpy_dtype(array)
+        name = str(array.dtype).rpartition(".")[2]
+        if name not in np.sctypeDict:
+            raise TypeError(f"array type {name} is unsupported in linalg")
+        return np.dtype(name)
 
     def asarray(self, values: Any, code: int) -> Array:
-        return self.xp.asarray(values, dtype=self._hooks[1][code], device=self._device)
+        return self.xp.asarray(values, dtype=self.hooks[4][code], device=self._device)
 
     def triangle(self, own: Array, upper: bool) -> Array:
         return self.xp.triu(own) if upper else self.xp.tril(own)
 
     def hold(self, compiled: object) -> None:
-        held = self._stream.held
-        if len(held) >= _MOST_HELD:
+        if len(self._held) >= _MOST_HELD:
             _core.wait_for(self.hooks)
-            held.clear()
-        held[id(compiled)] = compiled
+            self._held.clear()
+        self._held[id(compiled)] = compiled
 
     def give_values(self, result: Array) -> Array:
         return result
@@ -162,7 +152,9 @@ def locate_foreign(foreign: Sequence[Array], operands: Sequence[Any]) -> tuple[P
     library = _library_of(foreign[0])
     for array in foreign:
         if _library_of(array) is not library:
-            raise TypeError(f"a call cannot mix {type(foreign[0]).__name__} and {type(array).__name__} arrays")
+            raise TypeError(
+                f"a call cannot mix {type(foreign[0]).__name__} and {type(array).__name__} arrays"
+            )
         _refuse_gradient(array, library)
     devices = {_device_of(operand) for operand in operands}
     if len(devices) > 1:

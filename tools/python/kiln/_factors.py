@@ -30,7 +30,9 @@ def flattened(array: Array) -> Array:
 class Factors:
     """The factors of a batch of the shape `batch_shape`, whose matrices have the order `order`."""
 
-    def __init__(self, place: Place, code: int, batch_shape: tuple[int, ...], order: int, *arrays: Array) -> None:
+    def __init__(
+        self, place: Place, code: int, batch_shape: tuple[int, ...], order: int, *arrays: Array
+    ) -> None:
         self.batch_shape, self.order, self._code = batch_shape, order, code
         # First the packs, as (pack, column, row, lane), and then any vectors.
         self._arrays = [place.give_values(array) for array in arrays]

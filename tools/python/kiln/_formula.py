@@ -93,7 +93,11 @@ class Formula(Generic[P, R]):
         return _Program(
             text,
             {name: tensor for name, tensor in tensors.items() if tensor.name in needed},
-            [(_Tensor(name, code, a.shape), a) for name, (code, a) in trace.constants.items() if name in needed],
+            [
+                (_Tensor(name, code, a.shape), a)
+                for name, (code, a) in trace.constants.items()
+                if name in needed
+            ],
             [_Tensor(f"result{i}", value.code, value.shape) for i, value in enumerate(values)],
             rebuild,
         )
@@ -101,10 +105,14 @@ class Formula(Generic[P, R]):
     def _enter(self, given: Mapping[str, Any]) -> tuple[Place, int, dict[str, Array], dict[str, _Tensor]]:
         """The arrays decide the precision, and Python's numbers follow them."""
         numbers = {name: value for name, value in given.items() if isinstance(value, float | complex)}
-        names = [name for name, value in given.items() if name not in numbers and not isinstance(value, _STATIC)]
+        names = [
+            name for name, value in given.items() if name not in numbers and not isinstance(value, _STATIC)
+        ]
         place, located = locate(*(given[name] for name in names))
         arrays = dict(zip(names, located, strict=True))
-        codes = {name: BOOL if place.numpy_dtype(a).kind == "b" else place.code(a) for name, a in arrays.items()}
+        codes = {
+            name: BOOL if place.numpy_dtype(a).kind == "b" else place.code(a) for name, a in arrays.items()
+        }
         real = max((real_of(code) for code in codes.values() if code != BOOL), default=F64)
         for name, number in numbers.items():
             codes[name] = common(real, F32 + 2) if isinstance(number, complex) else real
@@ -113,7 +121,9 @@ class Formula(Generic[P, R]):
         for i, (name, array) in enumerate(arrays.items()):
             first = array.ndim - self._ndim.get(name, min(array.ndim, 2))
             if first < 0:
-                raise ValueError(f"{name} has {array.ndim} axes, but ndim gives each member {self._ndim[name]}")
+                raise ValueError(
+                    f"{name} has {array.ndim} axes, but ndim gives each member {self._ndim[name]}"
+                )
             code = codes[name] if codes[name] == BOOL else common(codes[name], real)
             label = f"{name}_{i}" if name.isascii() and len(name) < 32 else f"argument_{i}"
             tensors[name] = _Tensor(label, code, tuple(array.shape[first:]))
@@ -124,14 +134,17 @@ class Formula(Generic[P, R]):
         bound.apply_defaults()
         place, real, arrays, tensors = self._enter(bound.arguments)
         kind = real, *(tensors.get(name) or (type(value), value) for name, value in bound.arguments.items())
-        program = self._programs.get(kind) or _remember(self._programs, kind, self._trace(bound, real, tensors))
+        program = self._programs.get(kind) or _remember(
+            self._programs, kind, self._trace(bound, real, tensors)
+        )
 
         batches = {name: tuple(a.shape[: a.ndim - len(tensors[name].shape)]) for name, a in arrays.items()}
         batch = np.broadcast_shapes(*set(batches.values()))
         count = math.prod(batch)
         counts = tuple(1 if math.prod(batches[name]) == 1 else count for name in program.inputs)
         inputs = [
-            arrays[name] if members == 1 or batches[name] == batch
+            arrays[name]
+            if members == 1 or batches[name] == batch
             else place.xp.broadcast_to(arrays[name], batch + tensor.shape)
             for (name, tensor), members in zip(program.inputs.items(), counts, strict=True)
         ]
@@ -139,20 +152,26 @@ class Formula(Generic[P, R]):
         info = place.empty(batch, I32)
         if count:
             key = kind, place.key, counts, count
-            compiled = self._kernels.get(key) or _remember(self._kernels, key, _compile(place, program, counts, count))
+            compiled = self._kernels.get(key) or _remember(
+                self._kernels, key, _compile(place, program, counts, count)
+            )
             place.hold(compiled)
             _core.run_formula(place.hooks, compiled[0], *inputs, *compiled[1], *results, info)
         return place, program.rebuild([place.give_values(result) for result in results]), info
 
 
-def _compile(place: Place, program: _Program, counts: tuple[int, ...], count: int) -> tuple[object, list[Array]]:
+def _compile(
+    place: Place, program: _Program, counts: tuple[int, ...], count: int
+) -> tuple[object, list[Array]]:
     """The kernel, and its constants in the place's memory."""
     sized = [
         *zip(program.inputs.values(), counts, strict=True),
         *((tensor, 1) for tensor, _ in program.constants),
         *((tensor, count) for tensor in (*program.results, _Tensor("info", I32, ()))),
     ]
-    tensors = tuple((tensor.name, tensor.code, members, *as_matrix(tensor.shape)) for tensor, members in sized)
+    tensors = tuple(
+        (tensor.name, tensor.code, members, *as_matrix(tensor.shape)) for tensor, members in sized
+    )
     kernel = _core.compile_formula(place.hooks, program.text, tensors)
     return kernel, [place.asarray(array, tensor.code) for tensor, array in program.constants]
 
@@ -164,8 +183,8 @@ def formula(*, ndim: Mapping[str, int] | None = None) -> Callable[[Callable[P, R
 def formula(function: Callable[..., Any] | None = None, /, *, ndim: Mapping[str, int] | None = None) -> Any:
     """Compiles a NumPy function of one member's small arrays into a kernel for batches of them.
 
-    A member of each argument is a matrix in its last two axes, unless `ndim` gives that parameter's name 1 for
-    a vector or 0 for a number. The other axes are the batch, and broadcast. Python's floats are passed to the
-    kernel, whereas its integers, strings and None are passed to the function, which is traced for each.
+    A member of each argument is a matrix in its last two axes, unless `ndim` maps its name to 1 for a vector
+    or 0 for a number. The other axes are the batch, and broadcast. Python's floats are passed to the kernel,
+    whereas its integers, strings and None are passed to the function, which is traced for each.
     """
     return functools.partial(formula, ndim=ndim) if function is None else Formula(function, ndim or {})

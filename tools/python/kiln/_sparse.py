@@ -14,7 +14,9 @@ from kiln._places import Array, Place, enter
 def _as_indices(name: str, given: Array) -> bytes:
     indices = np.asarray(given)
     if indices.ndim != 1 or (indices.size and indices.dtype.kind not in "iu"):
-        raise ValueError(f"{name} must be a vector of integers, but is {indices.dtype} of shape {indices.shape}")
+        raise ValueError(
+            f"{name} must be a vector of integers, but is {indices.dtype} of shape {indices.shape}"
+        )
     narrow = indices.astype(np.int32)
     if np.any(narrow != indices):
         raise ValueError(f"{name} has an entry that does not fit 32 bits")
@@ -63,7 +65,9 @@ def sparse_factor(pattern: SparsePattern, values: Array) -> Outcome[SparseFactor
         raise TypeError(f"the pattern must be a SparsePattern, but is {type(pattern).__name__}")
     place, code, values = enter(values)
     if tuple(values.shape[-1:]) != (pattern.nnz,):
-        raise ValueError(f"values has the shape {tuple(values.shape)}, but the pattern has {pattern.nnz} entries")
+        raise ValueError(
+            f"values has the shape {tuple(values.shape)}, but the pattern has {pattern.nnz} entries"
+        )
     batch = tuple(values.shape[:-1])
     factor, _ = pattern._calls(place, code)
     packs, info = factor(place.aligned_hooks(), code, flattened(values[..., None]))

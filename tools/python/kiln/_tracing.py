@@ -36,7 +36,9 @@ class Trace:
         self.constants: dict[str, tuple[int, Array]] = {}
         self._steps: list[_Step] = []
 
-    def steps(self, form: str, operands: Sequence["Value"], results: Sequence[tuple[Shape, int]]) -> list["Value"]:
+    def steps(
+        self, form: str, operands: Sequence["Value"], results: Sequence[tuple[Shape, int]]
+    ) -> list["Value"]:
         names = [f"v{len(self._steps)}{'abc'[i]}" for i in range(len(results))]
         used = [self.lift(operand).name for operand in operands]
         self._steps.append(_Step(names, form.format(*used), used))
@@ -63,7 +65,11 @@ class Trace:
             return self.step(f"bool({text})" if code == BOOL else text, [], (), code)
         if code == self.real and array.size and np.array_equal(array, np.eye(len(array))):
             return self.step(f"eye({len(array)})", [], array.shape, code)
-        same = (name for name, kept in self.constants.items() if kept[0] == code and np.array_equal(kept[1], array))
+        same = (
+            name
+            for name, kept in self.constants.items()
+            if kept[0] == code and np.array_equal(kept[1], array)
+        )
         name = next(same, f"constant{len(self.constants)}")
         self.constants[name] = code, array
         return Value(self, name, array.shape, code)
@@ -112,9 +118,13 @@ class Value(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         if options:
-            raise TypeError(f"{ufunc.__name__} takes no `{min(options)}` in a formula, so write x = x + y for x += y")
+            raise TypeError(
+                f"{ufunc.__name__} takes no `{min(options)}` in a formula, so write x = x + y for x += y"
+            )
         if method != "__call__" or ufunc.__name__ not in UFUNCS:
-            raise TypeError(f"{ufunc.__name__}{'' if method == '__call__' else '.' + method} cannot be part of a formula")
+            raise TypeError(
+                f"{ufunc.__name__}{'' if method == '__call__' else '.' + method} cannot be part of a formula"
+            )
         return UFUNCS[ufunc.__name__](self.trace, *inputs)
 
     def __len__(self) -> int:
@@ -164,7 +174,9 @@ class Value(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
 
     @property
     def T(self) -> "Value":
-        return self if self.ndim < 2 else self.trace.step("transpose({})", [self], self.shape[::-1], self.code)
+        return (
+            self if self.ndim < 2 else self.trace.step("transpose({})", [self], self.shape[::-1], self.code)
+        )
 
     mT = T
 

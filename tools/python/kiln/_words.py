@@ -47,19 +47,42 @@ def _arithmetic(form: str, trace: Trace, *operands: Any) -> Value:
 
 def _logical(form: str, trace: Trace, *operands: Any) -> Value:
     values = [trace.lift(operand) for operand in operands]
-    values = [value if value.code == BOOL else value != 0 for value in values]
+    values = [value if value.code == BOOL else np.not_equal(value, 0) for value in values]
     return trace.step(form, values, np.broadcast_shapes(*(value.shape for value in values)), BOOL)
 
 
+def _bitwise(form: str, trace: Trace, *operands: Any) -> Value:
+    values = [trace.lift(operand) for operand in operands]
+    if any(value.code != BOOL for value in values):
+        raise TypeError("a formula's &, | and ~ take only truth values")
+    return _logical(form, trace, *values)
+
+
 _FORMS = {
-    "add": "{} + {}", "subtract": "{} - {}", "multiply": "{} * {}", "divide": "{} / {}", "negative": "-{}", "positive": "{}",
-    "square": "{0} * {0}", "reciprocal": "1 / {}", "minimum": "min({}, {})", "maximum": "max({}, {})",
-} | {name: name + "({})" for name in ("exp", "expm1", "log", "sqrt", "sin", "cos", "tan", "tanh", "ceil", "floor")}
+    "add": "{} + {}",
+    "subtract": "{} - {}",
+    "multiply": "{} * {}",
+    "divide": "{} / {}",
+    "negative": "-{}",
+    "positive": "{}",
+    "square": "{0} * {0}",
+    "reciprocal": "1 / {}",
+    "minimum": "min({}, {})",
+    "maximum": "max({}, {})",
+} | {
+    name: name + "({})"
+    for name in ("exp", "expm1", "log", "sqrt", "sin", "cos", "tan", "tanh", "ceil", "floor")
+}
 UFUNCS.update({name: functools.partial(_arithmetic, form) for name, form in _FORMS.items()})
 for _name in "equal", "not_equal", "less", "less_equal", "greater", "greater_equal":
     UFUNCS[_name] = functools.partial(_pointwise, _name + "({}, {})", code=BOOL)
-for _name, _other, _form in ("and", "bitwise_and", "{} & {}"), ("or", "bitwise_or", "{} | {}"), ("not", "invert", "!{}"):
-    UFUNCS["logical_" + _name] = UFUNCS[_other] = functools.partial(_logical, _form)
+for _name, _other, _form in (
+    ("and", "bitwise_and", "{} & {}"),
+    ("or", "bitwise_or", "{} | {}"),
+    ("not", "invert", "!{}"),
+):
+    UFUNCS["logical_" + _name] = functools.partial(_logical, _form)
+    UFUNCS[_other] = functools.partial(_bitwise, _form)
 UFUNCS["absolute"] = lambda trace, x: _pointwise("abs({})", trace, x, code=trace.real)
 UFUNCS["conjugate"] = lambda trace, x: x.conj()
 UFUNCS["isnan"] = lambda trace, x: x != x

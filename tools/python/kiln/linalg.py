@@ -8,21 +8,77 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.linalg import (
-    LinAlgError, cross, diagonal, matrix_norm, matrix_power, matrix_transpose, multi_dot, norm, outer, tensordot,
-    tensorinv, tensorsolve, trace, vecdot, vector_norm,
+    LinAlgError,
+    cross,
+    diagonal,
+    matrix_norm,
+    matrix_power,
+    matrix_transpose,
+    multi_dot,
+    norm,
+    outer,
+    tensordot,
+    tensorinv,
+    tensorsolve,
+    trace,
+    vecdot,
+    vector_norm,
 )
 
 from kiln._core import prepare
 from kiln._failures import NOT_DEFINITE, SINGULAR, Outcome, reports
 from kiln._places import (
-    BOOL, F64, HOST, I32, Array, Place, Traced, common, enter, enter_both, extents_of, is_foreign, locate, order_of, real_of,
+    BOOL,
+    F64,
+    HOST,
+    I32,
+    Array,
+    Place,
+    Traced,
+    common,
+    enter,
+    enter_both,
+    extents_of,
+    is_foreign,
+    locate,
+    order_of,
+    real_of,
 )
 from kiln._results import EighResult, EigResult, QRResult, SlogdetResult, SVDResult
 
 __all__ = [
-    "LinAlgError", "cholesky", "cond", "cross", "det", "diagonal", "eig", "eigh", "eigvals", "eigvalsh", "inv", "lstsq",
-    "matmul", "matrix_norm", "matrix_power", "matrix_rank", "matrix_transpose", "multi_dot", "norm", "outer", "pinv",
-    "qr", "slogdet", "solve", "svd", "svdvals", "tensordot", "tensorinv", "tensorsolve", "trace", "vecdot", "vector_norm",
+    "LinAlgError",
+    "cholesky",
+    "cond",
+    "cross",
+    "det",
+    "diagonal",
+    "eig",
+    "eigh",
+    "eigvals",
+    "eigvalsh",
+    "inv",
+    "lstsq",
+    "matmul",
+    "matrix_norm",
+    "matrix_power",
+    "matrix_rank",
+    "matrix_transpose",
+    "multi_dot",
+    "norm",
+    "outer",
+    "pinv",
+    "qr",
+    "slogdet",
+    "solve",
+    "svd",
+    "svdvals",
+    "tensordot",
+    "tensorinv",
+    "tensorsolve",
+    "trace",
+    "vecdot",
+    "vector_norm",
 ]
 
 _gesv = prepare("gesv", "b info")
@@ -217,7 +273,9 @@ def _singular_values(place: Place, code: int, a: Array, hermitian: bool = False)
 
 
 @reports(_NO_SVD)
-def svd(a: Array, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Outcome[Any]:
+def svd(
+    a: Array, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False
+) -> Outcome[Any]:
     """(U, S, Vh) with a = U @ diag(S) @ Vh and S descending, or S alone."""
     place, code, a = enter(a)
     if not compute_uv:
@@ -247,7 +305,9 @@ def _enter_with_tolerance(a: Array, tolerance: Any) -> tuple[Place, Array, Any]:
 
 
 @reports(_NO_SVD)
-def matrix_rank(A: Array, tol: Array = None, hermitian: bool = False, *, rtol: Array = None) -> Outcome[Array]:
+def matrix_rank(
+    A: Array, tol: Array = None, hermitian: bool = False, *, rtol: Array = None
+) -> Outcome[Array]:
     """How many singular values exceed `tol`, or `rtol` times the largest."""
     if rtol is not None and tol is not None:
         raise ValueError("`tol` and `rtol` can't be both set.")
@@ -274,7 +334,7 @@ def _norms(place: Place, code: int, a: Array, p: Any) -> Array:
 
 
 def cond(x: Array, p: float | Literal["fro", "nuc"] | None = None) -> Array:
-    """The condition number in the norm `p`. A singular matrix gives infinity, and one with a NaN gives NaN."""
+    """The condition number in the norm `p`. A singular matrix gives infinity, and NaN gives NaN."""
     place, code, x = enter(x)
     if 0 in extents_of(x):
         raise LinAlgError("cond is not defined on empty arrays")
@@ -299,7 +359,9 @@ def _pinv_by_svd(place: Place, code: int, a: Array, cutoffs: Array) -> tuple[Arr
 
 
 @reports(_NO_SVD)
-def pinv(a: Array, rcond: Array = None, hermitian: bool = False, *, rtol: Array = _NOT_GIVEN) -> Outcome[Array]:
+def pinv(
+    a: Array, rcond: Array = None, hermitian: bool = False, *, rtol: Array = _NOT_GIVEN
+) -> Outcome[Array]:
     """The pseudoinverse. Singular values up to `rcond` times the largest count as zero."""
     if rcond is None:
         rcond = 1e-15 if rtol is _NOT_GIVEN else rtol

@@ -35,10 +35,17 @@ CALLS = {
     "cond": lambda kind: tuple(linalg.cond(kind(A), p) for p in (None, 1, "nuc")),
     "matmul": lambda kind: (linalg.matmul(kind(A), kind(B)), linalg.matmul(kind(B[0, :, 0]), kind(A))),
     "lu": lambda kind: tuple(kiln.lu_solve(kiln.lu_factor(kind(A)), kind(b), 1) for b in (B, B[:2, None])),
-    "cho": lambda kind: (kiln.cho_solve(kiln.cho_factor(kind(SPD)), kind(B)), kiln.solve_spd(kind(SPD), kind(B))),
+    "cho": lambda kind: (
+        kiln.cho_solve(kiln.cho_factor(kind(SPD)), kind(B)),
+        kiln.solve_spd(kind(SPD), kind(B)),
+    ),
     "banded": lambda kind: kiln.solve_banded((1, 1), kind(TALL.mT + [[0], [20], [0]]), kind(B)),
-    "tridiagonal": lambda kind: kiln.solve_tridiagonal(kind(A[:, 0]), kind(A[:, 1] + 30), kind(A[:, 2]), kind(B)),
-    "blocks": lambda kind: kiln.solve_block_tridiagonal(kind(A[:2]), kind(SPD[:2]), kind(A[2:4]), kind(np.ones(10))),
+    "tridiagonal": lambda kind: kiln.solve_tridiagonal(
+        kind(A[:, 0]), kind(A[:, 1] + 30), kind(A[:, 2]), kind(B)
+    ),
+    "blocks": lambda kind: kiln.solve_block_tridiagonal(
+        kind(A[:2]), kind(SPD[:2]), kind(A[2:4]), kind(np.ones(10))
+    ),
     "sparse": lambda kind: kiln.sparse_solve(kiln.sparse_factor(PATTERN, kind(drawn(37, 7) + 5)), kind(B)),
     "formula": lambda kind: step(kind(A), kind(B), 0.5),
 }

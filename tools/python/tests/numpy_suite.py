@@ -34,6 +34,15 @@ if __name__ == "__main__":
     for name in kiln.linalg.__all__:
         setattr(np.linalg, name, getattr(kiln.linalg, name))
     suite = Path(np.linalg.__file__).with_name("tests")
-    options = ["-c", os.devnull, "--noconftest", f"--rootdir={suite}", "-p", "no:cacheprovider", "-m", "not slow"]
+    options = [
+        "-c",
+        os.devnull,
+        "--noconftest",
+        f"--rootdir={suite}",
+        "-p",
+        "no:cacheprovider",
+        "-m",
+        "not slow",
+    ]
     options += ["-W", "ignore::pytest.PytestUnknownMarkWarning", "-W", "ignore::PendingDeprecationWarning"]
     sys.exit(pytest.main([*options, str(suite / "test_linalg.py"), *sys.argv[1:]], plugins=[Differences()]))

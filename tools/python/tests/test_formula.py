@@ -19,25 +19,65 @@ def kalman(p, x, h, z):
 
 
 def vectors(p, x, h, z):
-    return x @ x, x @ p, p @ x, np.outer(x, z), p * x, p * x[:, None], np.dot(z, h), np.diag(x), np.diag(p), x.T
+    return (
+        x @ x,
+        x @ p,
+        p @ x,
+        np.outer(x, z),
+        p * x,
+        p * x[:, None],
+        np.dot(z, h),
+        np.diag(x),
+        np.diag(p),
+        x.T,
+    )
 
 
 def pieces(p, x, h, z):
     first, _ = h
-    return p[1], p[:, -1], p[0, 2], p[1:, :2], x[1], x[None, 1:], h[..., 0], first, p[:1, 1], x[2, None], p[None, :, 0]
+    return (
+        p[1],
+        p[:, -1],
+        p[0, 2],
+        p[1:, :2],
+        x[1],
+        x[None, 1:],
+        h[..., 0],
+        first,
+        p[:1, 1],
+        x[2, None],
+        p[None, :, 0],
+    )
 
 
 def sums(p, x, h, z):
     return (
-        h.sum(), h.sum(0), np.sum(h, axis=-1), h.sum(1, keepdims=True), x.sum(0), np.mean(h, 0), np.trace(p),
-        np.linalg.norm(h), np.linalg.norm(h, axis=1), h[:1].sum(1), h[:, :1].sum(0), h[:1].sum(0), h.real, h.imag,
+        h.sum(),
+        h.sum(0),
+        np.sum(h, axis=-1),
+        h.sum(1, keepdims=True),
+        x.sum(0),
+        np.mean(h, 0),
+        np.trace(p),
+        np.linalg.norm(h),
+        np.linalg.norm(h, axis=1),
+        h[:1].sum(1),
+        h[:, :1].sum(0),
+        h[:1].sum(0),
+        h.real,
+        h.imag,
     )
 
 
 def solvers(p, x, h, z):
     return (
-        linalg.solve(p, x), np.linalg.inv(p), linalg.det(p), linalg.cholesky(p, upper=True), linalg.lstsq(h, z)[0],
-        linalg.matmul(h, p), linalg.qr(h.T).R,
+        linalg.solve(p, x),
+        np.linalg.inv(p),
+        linalg.det(p),
+        linalg.cholesky(p, upper=True),
+        linalg.lstsq(h, z)[0],
+        linalg.matmul(h, p),
+        linalg.qr(h.T).R,
     )
 
 
@@ -50,8 +90,19 @@ def spectra(p, x, h, z):
 def pointwise(p, x, h, z):
     is_large = abs(x) > 0.5
     return (
-        np.where(is_large & ~(x > 1), x, -0.1), is_large, is_large * x, np.clip(h, -1, 0.3), x**2, 2**x, abs(x) ** 0.3,
-        np.exp(np.minimum(z, 1)) / 3, -(-x), 1 - h, p + TABLE.astype(p.dtype), np.isnan(x), np.where(x, 1, x),
+        np.where(is_large & ~(x > 1), x, -0.1),
+        is_large,
+        is_large * x,
+        np.clip(h, -1, 0.3),
+        x**2,
+        2**x,
+        abs(x) ** 0.3,
+        np.exp(np.minimum(z, 1)) / 3,
+        -x,
+        1 - h,
+        p + TABLE.astype(p.dtype),
+        np.isnan(x),
+        np.where(x, 1, x),
     )
 
 
@@ -60,7 +111,9 @@ def agrees(function, dtype, batch=(11,)):
     h, z = dominant(2, 3, dtype=dtype), drawn(*batch[1:], 2, dtype=dtype)
     got = kiln.formula(function, ndim={"x": 1, "z": 1})(p, x, h, z)
     for member in np.ndindex(batch):
-        assert_close(tuple(result[member] for result in got), function(p[member], x[member], h, z[member[1:]]))
+        assert_close(
+            tuple(result[member] for result in got), function(p[member], x[member], h, z[member[1:]])
+        )
 
 
 def test_a_kalman_step():
@@ -137,6 +190,7 @@ def test_arguments_of_every_kind():
         (TypeError, "arctan cannot be part", lambda a: np.arctan(a)),
         (TypeError, "takes no `out`", lambda a: a.__iadd__(1)),
         (TypeError, "truth values alone", lambda a: (a > 0) + (a > 1)),
+        (TypeError, "only truth values", lambda a: a & 4),
         (TypeError, "indices are integers", lambda a: a[[0, 1]]),
         (TypeError, "must return an array", lambda a: None),
         (IndexError, "step of 1", lambda a: a[::-1]),
@@ -165,5 +219,7 @@ def test_a_bad_declaration_is_named():
 def test_without_a_compiler_it_warns_and_is_right(tmp_path):
     program = "import kiln; print(kiln.formula(lambda a: kiln.linalg.inv(a) @ a + 1)([[2.0]]))"
     settings = os.environ | {"KILN_JIT_CC": "", "KILN_CACHE_DIR": str(tmp_path)}
-    done = subprocess.run([sys.executable, "-c", program], env=settings, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", program], env=settings, capture_output=True, text=True, check=True
+    )
     assert done.stdout == "[[2.]]\n" and "runs step by step" in done.stderr

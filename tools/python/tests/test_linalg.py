@@ -43,14 +43,28 @@ def agrees(call, *arrays):
 def test_it_has_numpys_names_and_signatures():
     assert sorted(linalg.__all__) == sorted(np.linalg.__all__)
     for name in set(linalg.__all__) - {"LinAlgError"}:
-        ours, theirs = (inspect.signature(getattr(la, name)).parameters.values() for la in (linalg, np.linalg))
-        assert [(p.name, p.kind, repr(p.default)) for p in ours] == [(p.name, p.kind, repr(p.default)) for p in theirs]
+        ours, theirs = (
+            inspect.signature(getattr(la, name)).parameters.values() for la in (linalg, np.linalg)
+        )
+        assert [(p.name, p.kind, repr(p.default)) for p in ours] == [
+            (p.name, p.kind, repr(p.default)) for p in theirs
+        ]
 
 
 @every_call
 @every_dtype
 def test_every_batch_and_order(call, dtype):
-    for shape in (1, 1), (3, 3), (1, 2, 2), (2, 19, 5, 5), (700, 9, 9), (3, 70, 70), (150, 150), (0, 3, 3), (2, 0, 0):
+    for shape in (
+        (1, 1),
+        (3, 3),
+        (1, 2, 2),
+        (2, 19, 5, 5),
+        (700, 9, 9),
+        (3, 70, 70),
+        (150, 150),
+        (0, 3, 3),
+        (2, 0, 0),
+    ):
         agrees(call, definite(*shape, dtype=dtype))
 
 
@@ -146,7 +160,14 @@ def test_matmul_is_exact_for_integers_and_keeps_masks():
 
 @pytest.mark.parametrize(
     ("left", "right"),
-    [((3,), (3,)), ((3,), (5, 3, 2)), ((5, 2, 3), (3,)), ((5, 2, 0), (0, 4)), ((0,), (0,)), ((300, 1), (1, 300))],
+    [
+        ((3,), (3,)),
+        ((3,), (5, 3, 2)),
+        ((5, 2, 3), (3,)),
+        ((5, 2, 0), (0, 4)),
+        ((0,), (0,)),
+        ((300, 1), (1, 300)),
+    ],
 )
 def test_matmul_of_vectors_and_of_nothing(left, right):
     agrees(lambda la, a, b: la.matmul(a, b), drawn(*left), drawn(*right))
@@ -156,12 +177,26 @@ def test_lists():
     agrees(lambda la, a, b: (la.solve(a, b), la.det(a), la.matmul(a, b)), [[1, 2], [3, 5]], [1.0, 2.0])
 
 
-SHAPES = [(5, 3), (3, 5), (20, 4, 4), (20, 7, 2), (20, 1, 6), (2, 0, 3), (2, 3, 0), (0, 3, 2), (300, 3), (2, 80, 140)]
+SHAPES = [
+    (5, 3),
+    (3, 5),
+    (20, 4, 4),
+    (20, 7, 2),
+    (20, 1, 6),
+    (2, 0, 3),
+    (2, 3, 0),
+    (0, 3, 2),
+    (300, 3),
+    (2, 80, 140),
+]
 every_shape = pytest.mark.parametrize("shape", SHAPES, ids=str)
 
 
 def assert_orthonormal(q):
-    assert_close(adjoint(q) @ q, np.broadcast_to(np.eye(q.shape[-1], dtype=q.dtype), (*q.shape[:-2], *q.shape[-1:] * 2)))
+    assert_close(
+        adjoint(q) @ q,
+        np.broadcast_to(np.eye(q.shape[-1], dtype=q.dtype), (*q.shape[:-2], *q.shape[-1:] * 2)),
+    )
 
 
 @every_shape
@@ -273,7 +308,10 @@ def test_cond(dtype, p):
 
 @every_dtype
 def test_det(dtype):
-    agrees(lambda la, a: (la.det(a), la.det(a[0]), la.det(a[:, :0, :0]), la.det(0 * a)), dominant(40, 3, 3, dtype=dtype))
+    agrees(
+        lambda la, a: (la.det(a), la.det(a[0]), la.det(a[:, :0, :0]), la.det(0 * a)),
+        dominant(40, 3, 3, dtype=dtype),
+    )
     assert np.isnan(linalg.det(np.array([[np.nan]], dtype)))
 
 
@@ -283,7 +321,8 @@ FAILING = {
     "cholesky": (lambda f, a: f(a), -1),
     "lstsq": (lambda f, a: f(a, np.ones(3)), np.nan),
 } | dict.fromkeys(
-    ["eigh", "eigvalsh", "eig", "eigvals", "svd", "svdvals", "pinv", "matrix_rank"], (lambda f, a: f(a), np.inf)
+    ["eigh", "eigvalsh", "eig", "eigvals", "svd", "svdvals", "pinv", "matrix_rank"],
+    (lambda f, a: f(a), np.inf),
 )
 
 
@@ -346,7 +385,9 @@ def test_python_threads_may_call_at_once():
 def test_a_call_releases_the_gil(threads):
     threads(1)
     a, order = definite(16, 16), []
-    worker = threading.Thread(target=lambda: (linalg.eigvalsh(np.broadcast_to(a, (50000, 16, 16))), order.append("call")))
+    worker = threading.Thread(
+        target=lambda: (linalg.eigvalsh(np.broadcast_to(a, (50000, 16, 16))), order.append("call"))
+    )
     # With so long an interval, this thread runs again only when the other lets go.
     interval = sys.getswitchinterval()
     sys.setswitchinterval(100)
@@ -370,7 +411,9 @@ raise SystemExit(os.wait()[1] != 0)"""
     subprocess.run([sys.executable, "-W", "ignore", "-c", program], check=True, timeout=60)
 
 
-@pytest.mark.parametrize("name", ["inv", "det", "cholesky", "qr", "eigh", "eigvalsh", "svd", "svdvals", "pinv"])
+@pytest.mark.parametrize(
+    "name", ["inv", "det", "cholesky", "qr", "eigh", "eigvalsh", "svd", "svdvals", "pinv"]
+)
 def test_it_takes_the_results_and_at_most_one_copy(name):
     a = definite(4000, 8, 8)
     tracemalloc.start()

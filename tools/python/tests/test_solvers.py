@@ -8,8 +8,18 @@ import pytest
 from samples import DTYPES, adjoint, assert_close, definite, dominant, drawn
 
 every_dtype = pytest.mark.parametrize("dtype", DTYPES)
-BATCHES = [((), ()), ((), (50,)), ((3,), (3,)), ((2001,), (2001,)), ((5, 7), ()), ((5, 7), (7,)), ((19,), (3, 19)),
-           ((19, 1), (19, 3)), ((1,), (40,)), ((0,), (0,))]
+BATCHES = [
+    ((), ()),
+    ((), (50,)),
+    ((3,), (3,)),
+    ((2001,), (2001,)),
+    ((5, 7), ()),
+    ((5, 7), (7,)),
+    ((19,), (3, 19)),
+    ((19, 1), (19, 3)),
+    ((1,), (40,)),
+    ((0,), (0,)),
+]
 every_batch = pytest.mark.parametrize(("batch", "others"), BATCHES, ids=str)
 
 
@@ -102,7 +112,12 @@ def test_bands(dtype, batch, n):
 @every_dtype
 @pytest.mark.parametrize("periodic", [False, True])
 def test_tridiagonal(dtype, periodic):
-    dl, d, du, rows = drawn(7, dtype=dtype), drawn(30, 7, dtype=dtype) + 9, drawn(2, 1, 7, dtype=dtype), np.arange(7)
+    dl, d, du, rows = (
+        drawn(7, dtype=dtype),
+        drawn(30, 7, dtype=dtype) + 9,
+        drawn(2, 1, 7, dtype=dtype),
+        np.arange(7),
+    )
     a = np.zeros((2, 30, 7, 7), dtype)
     a[..., rows, rows - 1], a[..., rows, rows], a[..., rows, (rows + 1) % 7] = dl, d, du
     a = a if periodic else np.tril(np.triu(a, -1), 1)
@@ -112,12 +127,18 @@ def test_tridiagonal(dtype, periodic):
 
 @every_dtype
 def test_block_tridiagonal(dtype):
-    dl, d, du = drawn(20, 4, 3, 3, dtype=dtype), heavy(20, 4, 3, 3, dtype=dtype).mT, drawn(4, 3, 3, dtype=dtype)
+    dl, d, du = (
+        drawn(20, 4, 3, 3, dtype=dtype),
+        heavy(20, 4, 3, 3, dtype=dtype).mT,
+        drawn(4, 3, 3, dtype=dtype),
+    )
     a = np.zeros((20, 6, 3, 6, 3), dtype)
     for i in range(4):
         a[:, i + 1, :, i], a[:, i + 1, :, i + 1], a[:, i + 1, :, i + 2] = dl[:, i], d[:, i], du[i]
     b = drawn(20, 12, 2, dtype=dtype)
-    assert_close(kiln.solve_block_tridiagonal(dl, d, du, b), np.linalg.solve(a[:, 1:5, :, 1:5].reshape(20, 12, 12), b))
+    assert_close(
+        kiln.solve_block_tridiagonal(dl, d, du, b), np.linalg.solve(a[:, 1:5, :, 1:5].reshape(20, 12, 12), b)
+    )
 
 
 def test_bands_refuse_what_does_not_fit():
@@ -127,7 +148,10 @@ def test_bands_refuse_what_does_not_fit():
         ("b is 4 x 1", lambda: kiln.solve_banded((1, 1), ones((3, 5)), ones(4))),
         ("same last axis", lambda: kiln.solve_tridiagonal(ones(4), ones(5), ones(4), ones(5))),
         ("must be square", lambda: kiln.solve_block_tridiagonal(*ones((3, 4, 2, 3)), ones(8))),
-        ("Singular matrix at index 1", lambda: kiln.solve_tridiagonal([0, 0], [[1, 1], [1, 0]], [0, 0], [1, 1])),
+        (
+            "Singular matrix at index 1",
+            lambda: kiln.solve_tridiagonal([0, 0], [[1, 1], [1, 0]], [0, 0], [1, 1]),
+        ),
     ]:
         with pytest.raises(ValueError, match=words):
             call()
@@ -140,7 +164,10 @@ PATTERN = kiln.SparsePattern(COLUMNS, [0, 2, 4, 7, 9])
 @pytest.mark.parametrize("dtype", [np.float64, np.complex64])
 @every_batch
 def test_sparse(dtype, batch, others):
-    values, b = (drawn(*batch, 9, dtype=dtype) + 9 * (ROWS == COLUMNS)).astype(dtype), drawn(*others, 4, 2, dtype=dtype)
+    values, b = (
+        (drawn(*batch, 9, dtype=dtype) + 9 * (ROWS == COLUMNS)).astype(dtype),
+        drawn(*others, 4, 2, dtype=dtype),
+    )
     a = np.zeros((*batch, 4, 4), dtype)
     np.add.at(a, (..., ROWS, COLUMNS), values)
     factors = kiln.sparse_factor(PATTERN, values)
