@@ -12,19 +12,6 @@ from collections.abc import Callable
 from typing import Any
 
 FUNCTIONS = ["solve", "inv", "det", "cholesky", "qr", "eigh", "eigvalsh", "eig", "svd", "pinv", "matmul"]
-    "solve",
-    "inv",
-    "det",
-    "cholesky",
-    "qr",
-    "eigh",
-    "eigvalsh",
-    "eig",
-    "svd",
-    "svdvals",
-    "pinv",
-    "matmul",
-]
 TARGETS = {"eigh": 15, "svd": 12, "inv": 8, "pinv": 8, "solve": 6, "eig": 5, "matmul": 1}  # over NumPy
 
 

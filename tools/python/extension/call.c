@@ -434,12 +434,10 @@ static void destroy_function(PyObject *capsule) {
 
 PyObject *function_for(const callee *called, const char *results) {
   static PyMethodDef method = {"call", AS_METHOD(make_call), METH_FASTCALL, NULL};
-  function *made = calloc(1, sizeof *made);
-  PyObject *capsule = made ? PyCapsule_New(made, FUNCTION, destroy_function) : PyErr_NoMemory();
-  if (!capsule) {
-    free(made);
+  PyObject *capsule;
+  function *made = new_in_capsule(sizeof *made, FUNCTION, destroy_function, &capsule);
+  if (!made)
     return NULL;
-  }
   made->called = *called;
   made->lacpy = find_operation("lacpy");
   Py_XINCREF(called->owner);

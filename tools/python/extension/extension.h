@@ -27,6 +27,8 @@ typedef struct {
 bool read_place(PyObject *hooks, place *where);
 bool succeeded(kiln_status status);
 bool has_arguments(Py_ssize_t count, Py_ssize_t least);
+/* Zeroed memory, which `destroy` must free, or NULL after an exception. */
+void *new_in_capsule(size_t bytes, const char *name, PyCapsule_Destructor destroy, PyObject **capsule);
 METHOD(host_queue);
 METHOD(device_queue);
 METHOD(close_queue);

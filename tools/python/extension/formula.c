@@ -47,12 +47,10 @@ PyObject *compile_formula(IGNORED PyObject *self, PyObject *arguments) {
   if (!PyArg_ParseTuple(arguments, "OsO!", &hooks, &text, &PyTuple_Type, &tensors) ||
       !read_place(hooks, &where))
     return NULL;
-  formula *made = calloc(1, sizeof *made);
-  PyObject *capsule = made ? PyCapsule_New(made, FORMULA, destroy_formula) : PyErr_NoMemory();
-  if (!capsule) {
-    free(made);
+  PyObject *capsule;
+  formula *made = new_in_capsule(sizeof *made, FORMULA, destroy_formula, &capsule);
+  if (!made)
     return NULL;
-  }
   kiln_graph *graph = NULL;
   if (!succeeded(kiln_graph_create(&graph)) || !declare(graph, tensors, made) ||
       !succeeded(kiln_graph_parse(graph, text)) || !compile(where.q, graph, made))

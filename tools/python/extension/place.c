@@ -30,6 +30,15 @@ bool has_arguments(Py_ssize_t count, Py_ssize_t least) {
   return count >= least || RAISE(TypeError, "there are %zd arguments, but must be %zd", count, least);
 }
 
+void *new_in_capsule(size_t bytes, const char *name, PyCapsule_Destructor destroy, PyObject **capsule) {
+  void *memory = calloc(1, bytes);
+  *capsule = memory ? PyCapsule_New(memory, name, destroy) : PyErr_NoMemory();
+  if (*capsule)
+    return memory;
+  free(memory);
+  return NULL;
+}
+
 /* Only close_queue ends a device's queue, as its stream may be gone by now. */
 static void destroy_queue(PyObject *capsule) {
   queue *held = PyCapsule_GetPointer(capsule, QUEUE);
@@ -38,14 +47,12 @@ static void destroy_queue(PyObject *capsule) {
 }
 
 static PyObject *capsule_of(queue made) {
-  queue *held = malloc(sizeof *held);
-  PyObject *capsule = held ? PyCapsule_New(held, QUEUE, destroy_queue) : PyErr_NoMemory();
-  if (capsule) {
+  PyObject *capsule;
+  queue *held = new_in_capsule(sizeof *held, QUEUE, destroy_queue, &capsule);
+  if (held)
     *held = made;
-  } else {
+  else
     kiln_queue_destroy(made.q);
-    free(held);
-  }
   return capsule;
 }
 

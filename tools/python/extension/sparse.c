@@ -78,12 +78,10 @@ PyObject *analyse_pattern(IGNORED PyObject *self, PyObject *arguments) {
                         &offset_bytes) ||
       !read_place(hooks, &where))
     return NULL;
-  pattern *p = calloc(1, sizeof *p);
-  PyObject *capsule = p ? PyCapsule_New(p, PATTERN, destroy_pattern) : PyErr_NoMemory();
-  if (!capsule) {
-    free(p);
+  PyObject *capsule;
+  pattern *p = new_in_capsule(sizeof *p, PATTERN, destroy_pattern, &capsule);
+  if (!p)
     return NULL;
-  }
   p->order = offset_bytes / (Py_ssize_t)sizeof(int32_t) - 1;
   p->entries = column_bytes / (Py_ssize_t)sizeof(int32_t);
   describe(p, (kiln_dtype)dtype);

@@ -62,8 +62,8 @@ class _OnHost(Place):
     give_values = give
 
 
-# By device, stream and thread, as a queue takes one caller at a time: the queue, and the compiled kernels that
-# its work may still need.
+# By device, stream and thread, as a queue takes one caller at a time: the queue, and the compiled kernels
+# that its work may still need.
 _queues: dict[tuple[int, int, int], tuple[object, dict[int, object]]] = {}
 
 

@@ -204,7 +204,12 @@ def assert_orthonormal(q):
 def test_qr(shape, dtype):
     a = dominant(*shape, dtype=dtype) if shape[-1] else drawn(*shape, dtype=dtype)
     for mode in "reduced", "complete", "r", "raw":
-        agrees(lambda la, a, mode=mode: la.qr(a, mode), a)
+        if a.size < 1000:  # beyond that, MKL may leave a complex number on the diagonal of R
+            agrees(lambda la, a, mode=mode: la.qr(a, mode), a)
+    for mode in "reduced", "complete":
+        q, r = linalg.qr(a, mode)
+        assert_close(q @ np.triu(r), a)
+        assert_orthonormal(q)
 
 
 @every_shape
@@ -414,7 +419,8 @@ raise SystemExit(os.wait()[1] != 0)"""
 @pytest.mark.parametrize(
     "name", ["inv", "det", "cholesky", "qr", "eigh", "eigvalsh", "svd", "svdvals", "pinv"]
 )
-def test_it_takes_the_results_and_at_most_one_copy(name):
+def test_it_takes_the_results_and_at_most_one_copy(name, threads):
+    threads(1)
     a = definite(4000, 8, 8)
     tracemalloc.start()
     result = getattr(linalg, name)(a)
