@@ -67,6 +67,7 @@ missing_for_examples() {
   (CC=mpicc && compiles '' '#include <mpi.h>') || echo libopenmpi-dev
   compiles '' '#include <cvode/cvode.h>' || echo libsundials-dev
   found gfortran || echo gfortran
+  logged "$PKG_CONFIG --exists eigen3" || echo libeigen3-dev
 }
 
 missing_for_aarch64() {

@@ -1,5 +1,7 @@
-# Needs a Kiln that was configured --with-templates=THIS_FOLDER and installed, and that pkg-config can find.
+# Needs an installed Kiln, whose kiln-ops is on PATH and which pkg-config can find.
 CFLAGS ?= -O3 -march=native
 
-polar: main.c
-	$(CC) -std=c11 $(CPPFLAGS) $(CFLAGS) main.c -o $@ $(LDFLAGS) $$(pkg-config --cflags --libs kiln-cpu)
+polar: main.c polar.op lane.h
+	kiln-ops polar .
+	$(CC) -std=c11 $(CPPFLAGS) $(CFLAGS) -Ibuild/polar/include main.c -o $@ build/polar/libpolar_cpu.a \
+	  $(LDFLAGS) $$(pkg-config --cflags --libs kiln-cpu)

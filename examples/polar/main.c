@@ -1,6 +1,6 @@
 /* Decomposes deformation gradients with kiln_dpolar and with a loop over LAPACK, on one thread, and compares
    the results and the times. usage: polar [COUNT] */
-#include <kiln.h>
+#include <polar.h>
 
 #include <math.h>
 #include <stdio.h>

@@ -101,7 +101,6 @@ END {
   }
   # A user's variables may have the names of the vocabulary, and Kiln's headers may come in any order.
   if (is_users[1]) print "#ifndef __CUDACC__\n#pragma GCC diagnostic ignored \"-Wshadow\"\n#endif"
-  if (is_users[1]) print "#define OP_WITHOUT_PACKETS" # it has no such route, and the library may lack their kernels
   if (!lanes_only[1]) print "#define OP_TAKES_ROW_STEPS" # a user's kernel may count on columns being contiguous
   if (is_tiny()) print "#define OP_TINY"
   kind_count = split(toupper(kinds[1]), kind_names, " ")

@@ -12,6 +12,7 @@ before Kiln's: libNAME_cpu.a, with the header include/NAME.h.
   --for=LIST     of $offered: a library for each [cpu]
   --command      also build kiln, or kiln-cuda or kiln-rocm, to run and check your operations
   --test         also build and run the generic tests, and those in each test.c
+  CFLAGS=FLAGS   C flags to follow those with which Kiln was built
 END
 }
 
@@ -28,6 +29,7 @@ for word; do
   --for=?*) wanted=$(words "${word#*=}") ;;
   --command) wants_command=yes ;;
   --test) wants_tests=yes ;;
+  CFLAGS=*) CFLAGS="$CFLAGS ${word#*=}" ;;
   --output | --output= | --for | --for=) fail "${word%=} needs a value, after an =" ;;
   -*) fail "unknown option $word; see kiln-ops --help" ;;
   *)

@@ -36,14 +36,16 @@ plan_fortran() {
   compile_fortran kiln '-O2 -fPIC' "$object"
   compile_all fortran '-isystem build/fortran' 'runtime/fortran/*.c'
   plan_fortran_entries
-  statement "build/libkiln_fortran.a: archive build/fortran/kiln_core.o build/fortran/kiln.o$objects"
+  objects="build/fortran/kiln_core.o build/fortran/kiln.o$objects"
+  statement "build/libkiln_fortran.a: archive$(only_asked_for "$objects")"
+  [ -z "$ops" ] || statement "$whole/libkiln_fortran.a: archive $objects"
   add products build/libkiln_fortran.a
 }
 
 # link_fortran_tests PLATFORM[-sim] LIBRARY FLAGS: the C compiler links, as it knows its OpenMP runtime and sanitizers.
 link_fortran_tests() {
   for name in $fortran_tests; do
-    statement "build/fortran/$name-$1: link build/fortran/$name.o $trial_objects build/libkiln_fortran.a $2" \
+    statement "build/fortran/$name-$1: link build/fortran/$name.o $trial_objects $whole/libkiln_fortran.a $2" \
       libs "$gfortran_libs $3"
     add fortran_programs "build/fortran/$name-$1"
   done

@@ -21,15 +21,20 @@ is_asked_for() {
   */absent/fusion.o) ! has_extra fusion ;;
   */absent/sparse_lu.o) ! has_extra sparse_lu ;;
   */templates/*/check.o) folder=${1#*/templates/} && has "${folder%/*}" "$folders" ;;
-  */runtime/sparse/lu/* | */runtime/sparse/device/lu.o | */?sparse_lu_* | */sparse_lu_skeleton.o | */check/sparse_lu.o)
+  */runtime/sparse/lu/* | */runtime/sparse/device/lu.o | */?sparse_lu_* | */sparse_lu_skeleton.o | */sparse_lu.o)
     has_extra sparse_lu
     ;;
   */runtime/sparse/qr/* | */runtime/sparse/device/qr.o | */optional/suitesparse/*) has sparse/csrlsvqr "$folders" ;;
   */runtime/sparse/pattern.o) has_family sparse || has_extra sparse_lu ;;
   */runtime/sparse/* | */pattern_image.o) has_family sparse ;;
-  */runtime/rnn/*) has_family rnn ;;
-  */runtime/fusion/* | */*_skeleton.o | */kiln/fuse.o | */kiln/declaration.o | */kiln/check_fusion.o) has_extra fusion ;;
-  */runtime/group/*) has_extra group ;;
+  */check/sparse.o) has_family sparse || has_extra sparse_lu ;;
+  */check/band*.o) has_family banded || has_family tridiagonal ;;
+  */check/threefry.o) has_family random || has_family rnn ;;
+  */runtime/rnn/* | */fortran/rnn.o | */check/lstm*.o) has_family rnn ;;
+  */runtime/fusion/* | */*_skeleton.o | */fortran/fusion.o | */kiln/fuse.o | */kiln/declaration.o | */kiln/check_fusion.o)
+    has_extra fusion
+    ;;
+  */runtime/group/* | */fortran/group.o) has_extra group ;;
   */runtime/external/* | */triton.pb-c.o) has_extra external ;;
   */runtime/jit/*) has_extra fusion || has_extra external || has_extra sparse_lu ;;
   esac

@@ -126,6 +126,9 @@ plan_variant() {
   emit shapes "$2" "$here/kiln_shapes.h" "$op_file"
   emit call "$2" "$here/call.c" "$op_file" "$from"
   for header in $variant_headers; do expand "$dtype" "$name" "\$src/$header" "$here/${header#templates/}"; done
+  case $folder in
+  user/*) expand "$dtype" "$name" '$src/templates/common/default/without_packets.h' "$here/common/packet_calls.h" ;;
+  esac
   # The public functions name their platform, so each library has its own.
   for platform in $platforms; do
     compile "$platform/${name}_call" "$here/call.c" "\$${platform}_cflags"

@@ -4,7 +4,7 @@
 #pragma once
 #include "common/lane.h"
 
-#if defined(LANES_scalar) && !defined(OP_WITHOUT_PACKETS)
+#ifdef LANES_scalar
 #define HAS_PACKETS
 #include "common/packet_kernel.h"
 

@@ -89,6 +89,17 @@ TEST_OF_MANUAL(porting_from_cusolver) {
   assert_memory_equal(matrix, ((double[]){2, 0.5, -7, 4, 1, -7}), sizeof matrix);
 }
 
+TEST_OF_MANUAL(porting_from_mkl) {
+  enum { batch = 2, m = 2, n = 1, lda = 3, stride_a = 4 };
+  double matrices[] = {1, 2, -7, -7, 8, 2, -7, -7};
+  int32_t pivots[batch], infos[batch];
+  void *a = OUTPUT(matrices), *ipiv = OUTPUT(pivots), *info = OUTPUT(infos);
+#include "manual/porting-2.inc"
+  take_back(t);
+  assert_memory_equal(matrices, ((double[]){2, 0.5, -7, -7, 8, 0.25, -7, -7}), sizeof matrices);
+  assert_memory_equal(pivots, ((int32_t[]){2, 1}), sizeof pivots);
+}
+
 /* The simulator compiles a kernel as C, and needs another heading for it. */
 static kiln_status compile_with_heading(kiln_queue *q, const char *source, const char *heading,
                                         kiln_module **module) {

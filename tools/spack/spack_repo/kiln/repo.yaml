@@ -1,0 +1,3 @@
+repo:
+  namespace: kiln
+  api: v2.0
