@@ -18,6 +18,7 @@ has_family() { case " $folders" in *" $1/"*) ;; *) return 1 ;; esac }
 # is_asked_for OBJECT
 is_asked_for() {
   case $1 in
+  */?sparse_lu_*_*.o | */fortran/?sparse_lu_*) ;; # a user's operation
   */absent/fusion.o) ! has_extra fusion ;;
   */absent/sparse_lu.o) ! has_extra sparse_lu ;;
   */templates/*/check.o) folder=${1#*/templates/} && has "${folder%/*}" "$folders" ;;
@@ -31,7 +32,7 @@ is_asked_for() {
   */check/band*.o) has_family banded || has_family tridiagonal ;;
   */check/threefry.o) has_family random || has_family rnn ;;
   */runtime/rnn/* | */fortran/rnn.o | */check/lstm*.o) has_family rnn ;;
-  */runtime/fusion/* | */*_skeleton.o | */fortran/fusion.o | */kiln/fuse.o | */kiln/declaration.o | */kiln/check_fusion.o)
+  */runtime/fusion/* | */host/*_skeleton.o | */fortran/fusion.o | */kiln/fuse.o | */kiln/declaration.o | */kiln/check_fusion.o)
     has_extra fusion
     ;;
   */runtime/group/* | */fortran/group.o) has_extra group ;;
