@@ -49,13 +49,26 @@ TEST_OF_MANUAL(packed_steps) {
     assert_true(sides[k][0] == 1 && sides[k][1] == k);
 }
 
+TEST_OF_MANUAL(blocks_end_to_end) {
+  enum { count = 2 };
+  double matrices[] = {4, 0, 2, 4, 0}, sides[] = {8, 12, 2};
+  int32_t sizes[] = {1, 2}, pivots[count][16], infos[count];
+  int64_t matrix_starts[] = {0, 1}, side_starts[] = {0, 1};
+  const int32_t *orders = INPUT(sizes);
+  const int64_t *starts = INPUT(matrix_starts), *first_rows = INPUT(side_starts);
+  void *a = OUTPUT(matrices), *x = OUTPUT(sides), *ipiv = OUTPUT(pivots), *info = OUTPUT(infos);
+#include "manual/calling-2.inc"
+  take_back(t);
+  assert_memory_equal(sides, ((double[]){2, 1, 3}), sizeof sides);
+}
+
 TEST_OF_MANUAL(descriptors) {
   enum { batch = 1, n = 2 };
   double matrix[] = {1, 2, 3, 4};
   int32_t pivots[n], infos[batch];
   static char room[1 << 20];
   void *a = OUTPUT(matrix), *ipiv = OUTPUT(pivots), *info = OUTPUT(infos), *workspace = OUTPUT(room);
-#include "manual/calling-2.inc"
+#include "manual/calling-3.inc"
   take_back(t);
   assert_memory_equal(matrix, ((double[]){2, 0.5, 4, 1}), sizeof matrix);
 }
