@@ -89,6 +89,23 @@ TEST_ON_PATHS(manual_a_queue_with_or_without_a_device) {
   kiln_queue_destroy(q);
 }
 
+TEST_OF_MANUAL(blocks_in_one_array) {
+  enum { lines = 2, nb = 2, cells = 2 };
+  /* Each line is [2I I; 4I 4I], and its corner blocks are not read. */
+  const double weights[cells][3] = {{-7, 2, 1}, {4, 4, -7}};
+  double blocks[lines][cells][3][nb * nb] = {{{{0}}}}, sides[] = {5, 8, 16, 24, 10, 16, 32, 48};
+  for (int i = 0; i < lines * cells * 3; i++) {
+    double *block = blocks[i / (cells * 3)][i / 3 % cells][i % 3];
+    block[0] = block[3] = weights[i / 3 % cells][i % 3];
+  }
+  int32_t infos[lines];
+  const double *lhs = INPUT(blocks);
+  void *b = OUTPUT(sides), *info = OUTPUT(infos);
+#include "manual/banded-1.inc"
+  take_back(t);
+  assert_memory_equal(sides, ((double[]){1, 2, 3, 4, 2, 4, 6, 8}), sizeof sides);
+}
+
 TEST_OF_MANUAL(porting_from_cusolver) {
   enum { batch = 1, n = 2, lda = 3 };
   double matrix[] = {1, 2, -7, 3, 4, -7};
