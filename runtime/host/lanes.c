@@ -142,7 +142,8 @@ static void place_array(lane_task *lanes, int index) {
       (kiln_lane_place){.start = lanes->tray_bytes, .row_step = 1, .col_step = col_step};
   if (index != call->overlay.input)
     lanes->tray_bytes += col_step * shape->cols * reals * transfer->vector_bytes * lanes->kernel->vectors;
-  lanes->task.scratch_bytes += 2 * kiln_move_table_bytes(shape, reals, transfer);
+  if (index < argument_count(call)) /* scratch arrays are never moved */
+    lanes->task.scratch_bytes += 2 * kiln_move_table_bytes(shape, reals, transfer);
 }
 
 /* Places each array in a bundle, after one spare element. Those that stay with the caller need room only for

@@ -29,6 +29,8 @@ SIM_BINARY(atan2)
 double fma(double, double, double);
 // clang-format on
 float fmaf(float, float, float);
+double ldexp(double, int);
+float ldexpf(float, int);
 
 #define isnan(x) __builtin_isnan(x)
 #define isinf(x) (__builtin_isinf(x) != 0)

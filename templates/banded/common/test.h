@@ -91,7 +91,7 @@ TEST_VARIANT(so_do_members_near_the_limit_of_one_array) {
     skip();
   problem p;
   assert_ok(outline_with(&p, t, 100,
-                         SETTINGS({"m", (1 << 24) / (strstr(OP_VARIANT, "periodic") ? 7 : 3)}, {"nb", 5},
+                         SETTINGS({"m", (1 << 24) / (strstr(OP_VARIANT, "periodic") ? 8 : 3)}, {"nb", 5},
                                   {"cells", (1 << 24) / 25}, {"nrhs", 3})));
   assert_string_equal(route_for(t, &p)->name, scalar_route(t));
 }
