@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, Protocol, TypeAlias, TypeVar, cast
+from typing import Any, ParamSpec, Protocol, TypeAlias, TypeVar, cast, get_args
 
 import numpy as np
 from numpy.linalg import LinAlgError
@@ -37,6 +37,9 @@ def error_for(message: str, shape: tuple[int, ...], index: int, info: int) -> Ex
 
 def reports(message: str) -> Callable[[Callable[P, Outcome[R]]], Reporting[P, R]]:
     def decorate(compute: Callable[P, Outcome[R]]) -> Reporting[P, R]:
+        # help() shows this, and the caller gets only the result.
+        compute.__annotations__["return"] = get_args(compute.__annotations__["return"])[1]
+
         @functools.wraps(compute)
         def raising(*arguments: Any, **options: Any) -> Any:
             try:
