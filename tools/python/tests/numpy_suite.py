@@ -11,13 +11,13 @@ import kiln.linalg
 import numpy as np
 import pytest
 
-# The tests that may fail, by the start of their names, and the difference in docs/python.md that each meets.
+# The tests that may fail, and the difference in docs/python.md that each meets.
 SINGLE = "it wants single-precision results to six decimals, as if computed in double"
 DIFFERENCES = {
     "TestLstsq::test_nonsq_cases": SINGLE,
     "TestQR::test_mode_all_but_economic": SINGLE,
-    "TestQR::test_stacked_inputs[float32-": SINGLE,
-    "TestQR::test_stacked_inputs[complex64-": SINGLE,
+    "TestQR::test_stacked_inputs[float32-outer_size2-size0]": SINGLE,
+    "TestQR::test_stacked_inputs[complex64-outer_size2-size0]": SINGLE,
     "TestLstsq::test_rcond": "it wants LAPACK's rounding error to count as a singular value",
 }
 
@@ -25,9 +25,8 @@ DIFFERENCES = {
 class Differences:
     def pytest_collection_modifyitems(self, items):
         for item in items:
-            for start, reason in DIFFERENCES.items():
-                if item.nodeid.partition("::")[2].startswith(start):
-                    item.add_marker(pytest.mark.xfail(reason=reason, raises=AssertionError))
+            if reason := DIFFERENCES.get(item.nodeid.partition("::")[2]):
+                item.add_marker(pytest.mark.xfail(reason=reason, raises=AssertionError))
 
 
 if __name__ == "__main__":
