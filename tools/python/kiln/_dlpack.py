@@ -51,10 +51,14 @@ class _OnHost(Place):
         if not is_foreign(operand):
             return np.asarray(operand)
         try:
-            return np.from_dlpack(_as_stored(operand, self._library))
+            view = np.from_dlpack(_as_stored(operand, self._library))
         except (BufferError, RuntimeError) as error:
             kind = getattr(operand, "dtype", type(operand).__name__)
             raise TypeError(f"this array of type {kind} is unsupported in linalg: {error}") from error
+        # Given a null pointer, NumPy allocates memory, and leaves it unset.
+        if view.flags.owndata and view.size:
+            raise TypeError(f"this {type(operand).__name__} has no memory of its own to read")
+        return view
 
     def give(self, result: Array) -> Array:
         return self._library.from_dlpack(np.asarray(result))
@@ -127,6 +131,9 @@ class _OnDevice(Place):
 
     def asarray(self, values: Any, code: int) -> Array:
         return self.xp.asarray(values, dtype=self.hooks[4][code], device=self._device)
+
+    def sum(self, array: Array, axis: int) -> Array:
+        return self.xp.sum(array, axis=axis)
 
     def triangle(self, own: Array, upper: bool) -> Array:
         return self.xp.triu(own) if upper else self.xp.tril(own)

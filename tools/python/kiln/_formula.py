@@ -2,23 +2,28 @@
 
 import functools
 import inspect
+import itertools
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, overload
 
 import numpy as np
 
 import kiln._words  # noqa: F401
 from kiln import _core
+from kiln._captures import Captures
 from kiln._failures import error_for
-from kiln._places import BOOL, F32, F64, I32, Array, Place, common, locate, real_of
+from kiln._places import BOOL, F32, F64, HOST, I32, Array, Place, Traced, common, locate, real_of
 from kiln._tracing import Shape, Trace, Value, as_matrix
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_MOST_KEPT = 64  # traces, and kernels for a batch, of one function
+_MOST_KEPT = 64  # traces, and plans, of one function
 _STATIC = (int, str, type(None))
+_NUMBERS = (float, complex)
+_PLAIN = _STATIC + _NUMBERS
+_READY = frozenset((np.ndarray, bool, *_PLAIN))
 
 
 class _Tensor(NamedTuple):
@@ -27,11 +32,23 @@ class _Tensor(NamedTuple):
     shape: Shape  # of a member
 
 
+_INFO = _Tensor("info", I32, ())
+
+
 class _Program(NamedTuple):
     text: str
     inputs: dict[str, _Tensor]  # by the function's own names, and only those that it uses
     constants: list[tuple[_Tensor, Array]]
     results: list[_Tensor]
+    rebuild: Callable[[list[Array]], Any]
+
+
+class _Plan(NamedTuple):
+    """What all calls share whose arguments have the same shapes and dtypes."""
+
+    compiled: tuple[object, list[Array]] | None  # None for an empty batch
+    inputs: list[tuple[int, int, Shape]]  # the position, the dtype of a number, and the shape to broadcast to
+    results: list[tuple[Shape, Any]]  # and then info
     rebuild: Callable[[list[Array]], Any]
 
 
@@ -58,29 +75,50 @@ class Formula(Generic[P, R]):
         if strays := self._ndim.keys() - parameters.keys():
             raise ValueError(f"ndim names {min(strays)}, which is no parameter of the function")
         self._programs: dict[Hashable, _Program] = {}
-        self._kernels: dict[Hashable, tuple[object, list[Array]]] = {}
+        self._plans: dict[Hashable, _Plan] = {}
+        self._captures = Captures(None)
+        has_keywords = any(parameter.kind == parameter.KEYWORD_ONLY for parameter in parameters.values())
+        self._positions = None if has_keywords else len(parameters)
 
     def __reduce__(self) -> str:
         return str(vars(self)["__qualname__"])
 
     def __call__(self, *arguments: P.args, **options: P.kwargs) -> R:
-        if any(isinstance(argument, Value) for argument in (*arguments, *options.values())):
+        try:
+            place, given = self._locate(arguments, options)
+        except Traced:
             return self._function(*arguments, **options)  # it becomes part of its caller
-        place, result, info = self._run(arguments, options)
+        result, info = self._run(place, given)
         if failure := _core.first_failure(place.hooks, info):
             raise error_for(f"Solver step {failure[1]} of the formula failed", tuple(info.shape), *failure)
         return result
 
     def with_info(self, *arguments: P.args, **options: P.kwargs) -> tuple[R, Array]:
         """Returns the result, and for each member 0 or the number of the first solver step that failed."""
-        place, result, info = self._run(arguments, options)
+        place, given = self._locate(arguments, options)
+        result, info = self._run(place, given)
         return result, place.give_values(info)
 
-    def _trace(self, bound: inspect.BoundArguments, real: int, tensors: dict[str, _Tensor]) -> _Program:
-        trace = Trace(real)
+    def _locate(self, given: Sequence[Any], options: dict[str, Any]) -> tuple[Place, Sequence[Any]]:
+        """The place, and a value for each parameter."""
+        if options or len(given) != self._positions:
+            bound = self._signature.bind(*given, **options)
+            bound.apply_defaults()
+            given = list(bound.arguments.values())
+        if _READY.issuperset(map(type, given)):
+            return HOST, given
+        positions = [i for i, value in enumerate(given) if not isinstance(value, _PLAIN)]
+        place, located = locate(*(given[i] for i in positions))
+        arrays = dict(zip(positions, located, strict=True))
+        return place, [arrays.get(i, value) for i, value in enumerate(given)]
+
+    def _trace(self, given: dict[str, Any], real: int, tensors: dict[str, _Tensor]) -> _Program:
+        trace, bound = Trace(real), self._signature.bind_partial()
+        bound.arguments.update(given)
         for name, tensor in tensors.items():
             bound.arguments[name] = Value(trace, tensor.name, tensor.shape, tensor.code)
         returned = self._function(*bound.args, **bound.kwargs)
+        self._captures = Captures(self._function)
         rebuild: Callable[[list[Array]], Any]
         if isinstance(returned, tuple | list):
             outputs, rebuild = list(returned), getattr(type(returned), "_make", type(returned))
@@ -102,14 +140,12 @@ class Formula(Generic[P, R]):
             rebuild,
         )
 
-    def _enter(self, given: Mapping[str, Any]) -> tuple[Place, int, dict[str, Array], dict[str, _Tensor]]:
+    def _describe(
+        self, place: Place, given: Mapping[str, Any]
+    ) -> tuple[int, dict[str, Array], dict[str, _Tensor]]:
         """The arrays decide the precision, and Python's numbers follow them."""
-        numbers = {name: value for name, value in given.items() if isinstance(value, float | complex)}
-        names = [
-            name for name, value in given.items() if name not in numbers and not isinstance(value, _STATIC)
-        ]
-        place, located = locate(*(given[name] for name in names))
-        arrays = dict(zip(names, located, strict=True))
+        numbers = {name: value for name, value in given.items() if isinstance(value, _NUMBERS)}
+        arrays = {name: value for name, value in given.items() if not isinstance(value, _PLAIN)}
         codes = {
             name: BOOL if place.numpy_dtype(a).kind == "b" else place.code(a) for name, a in arrays.items()
         }
@@ -127,15 +163,14 @@ class Formula(Generic[P, R]):
             code = codes[name] if codes[name] == BOOL else common(codes[name], real)
             label = f"{name}_{i}" if name.isascii() and len(name) < 32 else f"argument_{i}"
             tensors[name] = _Tensor(label, code, tuple(array.shape[first:]))
-        return place, real, arrays, tensors
+        return real, arrays, tensors
 
-    def _run(self, arguments: tuple[Any, ...], options: dict[str, Any]) -> tuple[Place, R, Array]:
-        bound = self._signature.bind(*arguments, **options)
-        bound.apply_defaults()
-        place, real, arrays, tensors = self._enter(bound.arguments)
-        kind = real, *(tensors.get(name) or (type(value), value) for name, value in bound.arguments.items())
+    def _plan(self, place: Place, values: Sequence[Any]) -> _Plan:
+        given = dict(zip(self._signature.parameters, values, strict=True))
+        real, arrays, tensors = self._describe(place, given)
+        kind = real, *(tensors.get(name) or (type(value), value) for name, value in given.items())
         program = self._programs.get(kind) or _remember(
-            self._programs, kind, self._trace(bound, real, tensors)
+            self._programs, kind, self._trace(given, real, tensors)
         )
 
         batches = {name: tuple(a.shape[: a.ndim - len(tensors[name].shape)]) for name, a in arrays.items()}
@@ -143,21 +178,42 @@ class Formula(Generic[P, R]):
         count = math.prod(batch)
         counts = tuple(1 if math.prod(batches[name]) == 1 else count for name in program.inputs)
         inputs = [
-            arrays[name]
-            if members == 1 or batches[name] == batch
-            else place.xp.broadcast_to(arrays[name], batch + tensor.shape)
+            (
+                list(given).index(name),
+                tensor.code if isinstance(given[name], _NUMBERS) else 0,
+                () if members == 1 or batches[name] == batch else batch + tensor.shape,
+            )
             for (name, tensor), members in zip(program.inputs.items(), counts, strict=True)
         ]
-        results = [place.empty(batch + tensor.shape, tensor.code) for tensor in program.results]
-        info = place.empty(batch, I32)
-        if count:
-            key = kind, place.key, counts, count
-            compiled = self._kernels.get(key) or _remember(
-                self._kernels, key, _compile(place, program, counts, count)
-            )
+        dtypes = place.hooks[4]
+        results = [(batch + tensor.shape, dtypes[tensor.code]) for tensor in (*program.results, _INFO)]
+        return _Plan(
+            _compile(place, program, counts, count) if count else None, inputs, results, program.rebuild
+        )
+
+    def _run(self, place: Place, given: Sequence[Any]) -> tuple[R, Array]:
+        if self._captures.have_changed():
+            self._programs.clear()
+            self._plans.clear()
+        kinds: list[object] = [place.key]
+        for value in given:
+            if type(value) is np.ndarray or not isinstance(value, _PLAIN):
+                kinds.append((value.shape, value.dtype))
+            else:
+                kinds.append(type(value) if isinstance(value, _NUMBERS) else (type(value), value))
+        key = tuple(kinds)
+        plan = self._plans.get(key) or _remember(self._plans, key, self._plan(place, given))
+        compiled, inputs, shapes, rebuild = plan
+        results = list(itertools.starmap(place.hooks[1], shapes))
+        if compiled:
+            arrays = []
+            for position, code, shape in inputs:
+                array = place.asarray(given[position], code) if code else given[position]
+                arrays.append(place.xp.broadcast_to(array, shape) if shape else array)
             place.hold(compiled)
-            _core.run_formula(place.hooks, compiled[0], *inputs, *compiled[1], *results, info)
-        return place, program.rebuild([place.give_values(result) for result in results]), info
+            _core.run_formula(place.hooks, compiled[0], *arrays, *compiled[1], *results)
+        info = results.pop()
+        return rebuild(list(map(place.give_values, results))), info
 
 
 def _compile(
@@ -167,7 +223,7 @@ def _compile(
     sized = [
         *zip(program.inputs.values(), counts, strict=True),
         *((tensor, 1) for tensor, _ in program.constants),
-        *((tensor, count) for tensor in (*program.results, _Tensor("info", I32, ()))),
+        *((tensor, count) for tensor in (*program.results, _INFO)),
     ]
     tensors = tuple(
         (tensor.name, tensor.code, members, *as_matrix(tensor.shape)) for tensor, members in sized

@@ -85,6 +85,9 @@ class Place:
     def asarray(self, values: Any, code: int) -> Array:
         return np.asarray(values, self.hooks[4][code])
 
+    def sum(self, array: Array, axis: int) -> Array:
+        return np.add.reduce(array, axis)
+
     def triangle(self, own: Array, upper: bool) -> Array:
         """`own` with zeros in its other triangle. It must be dense, and may be overwritten."""
         return _core.keep_triangle(own, upper)

@@ -22,6 +22,11 @@ def as_matrix(shape: Shape) -> tuple[int, int]:
     return rows, cols
 
 
+def _are_identical(one: Array, other: Array) -> bool:
+    """Zeros differ by their signs, as 1 / x shows."""
+    return bool(one.shape == other.shape and one.astype(complex).tobytes() == other.astype(complex).tobytes())
+
+
 class _Step(NamedTuple):
     results: list[str]
     expression: str
@@ -52,7 +57,7 @@ class Trace:
 
     def lift(self, operand: Any) -> "Value":
         if isinstance(operand, Value):
-            if operand.trace is not self:
+            if operand._trace is not self:
                 raise ValueError("a value of one formula was used in another")
             return operand
         array = np.array(operand)
@@ -63,12 +68,12 @@ class Trace:
             text = self._number(array.real)
             text = f"complex({text}, {self._number(array.imag)})" if code == self.complex else text
             return self.step(f"bool({text})" if code == BOOL else text, [], (), code)
-        if code == self.real and array.size and np.array_equal(array, np.eye(len(array))):
+        if code == self.real and array.size and _are_identical(array, np.eye(len(array))):
             return self.step(f"eye({len(array)})", [], array.shape, code)
         same = (
             name
             for name, kept in self.constants.items()
-            if kept[0] == code and np.array_equal(kept[1], array)
+            if kept[0] == code and _are_identical(kept[1], array)
         )
         name = next(same, f"constant{len(self.constants)}")
         self.constants[name] = code, array
@@ -96,22 +101,28 @@ def _not_known(*_: Any, **__: Any) -> NoReturn:
     raise TypeError("a formula's values are not known while it is traced; choose between them by numpy.where")
 
 
+def _method(name: str) -> Callable[..., Any]:
+    return lambda self, *arguments, **options: self.traced_call(name, (self, *arguments), options)
+
+
 class Value(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
     """One member's number, vector or matrix."""
 
     def __init__(self, trace: Trace, name: str, shape: Shape, code: int) -> None:
-        self.trace, self.name, self.shape, self.code = trace, name, shape, code
+        self._trace, self.name, self.shape, self.code = trace, name, shape, code
         self.ndim = len(shape)
 
     def __repr__(self) -> str:
         return f"<traced {self.dtype} of shape {self.shape}>"
 
     __bool__ = __float__ = __array__ = _not_known
+    clip, diagonal, dot, mean = map(_method, ("clip", "diagonal", "dot", "mean"))
+    conjugate, trace, transpose = map(_method, ("conjugate", "trace", "transpose"))
 
     def traced_call(self, name: str, arguments: Sequence[Any], options: dict[str, Any]) -> Any:
         if name not in FUNCTIONS:
             raise TypeError(f"{name} cannot be part of a formula")
-        return FUNCTIONS[name](self.trace, *arguments, **options)
+        return FUNCTIONS[name](self._trace, *arguments, **options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         return self.traced_call(function.__name__, arguments, options)
@@ -125,7 +136,7 @@ class Value(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
             raise TypeError(
                 f"{ufunc.__name__}{'' if method == '__call__' else '.' + method} cannot be part of a formula"
             )
-        return UFUNCS[ufunc.__name__](self.trace, *inputs)
+        return UFUNCS[ufunc.__name__](self._trace, *inputs)
 
     def __len__(self) -> int:
         if not self.shape:
@@ -138,7 +149,7 @@ class Value(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
     def reshaped(self, shape: Shape) -> "Value":
         """Only extents of 1 may come and go."""
         is_same = as_matrix(shape) == as_matrix(self.shape)
-        return self.trace.step("{}" if is_same else "transpose({})", [self], shape, self.code)
+        return self._trace.step("{}" if is_same else "transpose({})", [self], shape, self.code)
 
     def __getitem__(self, index: Any) -> "Value":
         items = list(index) if isinstance(index, tuple) else [index]
@@ -166,7 +177,7 @@ class Value(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
             raise IndexError("a formula's values have at most two axes")
         rows, cols = (range(1), range(1), *bounds)[-2:]
         form = f"{{}}[{rows.start}:{rows.stop}, {cols.start}:{cols.stop}]"
-        return self.trace.step(form, [self], (len(rows), len(cols)), self.code).reshaped(tuple(shape))
+        return self._trace.step(form, [self], (len(rows), len(cols)), self.code).reshaped(tuple(shape))
 
     @property
     def dtype(self) -> Any:
@@ -175,30 +186,30 @@ class Value(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
     @property
     def T(self) -> "Value":
         return (
-            self if self.ndim < 2 else self.trace.step("transpose({})", [self], self.shape[::-1], self.code)
+            self if self.ndim < 2 else self._trace.step("transpose({})", [self], self.shape[::-1], self.code)
         )
 
     mT = T
 
     @property
     def real(self) -> "Value":
-        return self.part("real({})") if self.code == self.trace.complex else self
+        return self.part("real({})") if self.code == self._trace.complex else self
 
     @property
     def imag(self) -> "Value":
-        return self.trace.number(self).part("imag({})")
+        return self._trace.number(self).part("imag({})")
 
     def part(self, form: str) -> "Value":
-        return self.trace.step(form, [self], self.shape, real_of(self.code))
+        return self._trace.step(form, [self], self.shape, real_of(self.code))
 
     def conj(self) -> "Value":
-        is_complex = self.code == self.trace.complex
-        return self.trace.step("conj({})", [self], self.shape, self.code) if is_complex else self
+        is_complex = self.code == self._trace.complex
+        return self._trace.step("conj({})", [self], self.shape, self.code) if is_complex else self
 
     def sum(self, axis: int | None = None, *, keepdims: bool = False) -> "Value":
-        value = self.trace.number(self)
+        value = self._trace.number(self)
         summed = range(self.ndim) if axis is None else [range(self.ndim)[axis]]
         word = "sum" if len(summed) == self.ndim else ("col_sums", "row_sums")[summed[0]]
         kept = tuple(1 if i in summed else extent for i, extent in enumerate(self.shape))
-        total = self.trace.step(word + "({})", [value], kept, value.code)
+        total = self._trace.step(word + "({})", [value], kept, value.code)
         return total if keepdims else total.reshaped(tuple(n for i, n in enumerate(kept) if i not in summed))

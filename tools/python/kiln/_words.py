@@ -84,7 +84,7 @@ for _name, _other, _form in (
     UFUNCS["logical_" + _name] = functools.partial(_logical, _form)
     UFUNCS[_other] = functools.partial(_bitwise, _form)
 UFUNCS["absolute"] = lambda trace, x: _pointwise("abs({})", trace, x, code=trace.real)
-UFUNCS["conjugate"] = lambda trace, x: x.conj()
+UFUNCS["conjugate"] = FUNCTIONS["conjugate"] = lambda trace, x: x.conj()
 UFUNCS["isnan"] = lambda trace, x: x != x
 
 

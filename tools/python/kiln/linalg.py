@@ -263,8 +263,12 @@ def eigvals(a: Array) -> Outcome[Array]:
 
 def _completed(place: Place, a: Array) -> Array:
     """The Hermitian matrices that the lower triangles stand for."""
-    is_lower = place.asarray(np.tri(order_of(a), dtype=bool), BOOL)
-    return place.xp.where(is_lower, a, a.mT.conj() if place.code(a) > F64 else a.mT)
+    xp, n = place.xp, order_of(a)
+    is_lower = place.asarray(np.tri(n, dtype=bool), BOOL)
+    if place.code(a) <= F64:
+        return xp.where(is_lower, a, a.mT)
+    is_diagonal = place.asarray(np.eye(n, dtype=bool), BOOL)
+    return xp.where(is_diagonal, xp.real(a), xp.where(is_lower, a, a.mT.conj()))
 
 
 def _singular_values(place: Place, code: int, a: Array, hermitian: bool = False) -> tuple[Any, ...]:
@@ -320,7 +324,7 @@ def matrix_rank(
         bound = s[..., :1] * (max(a.shape[-2:]) * _EPSILONS[real_of(code)])
     else:
         bound = place.asarray(given, F64)[..., None] * (s[..., :1] if tol is None else 1)
-    return place, place.give_values(place.xp.sum(s > bound, axis=-1)), info
+    return place, place.give_values(place.sum(s > bound, -1)), info
 
 
 # NumPy computes in double precision throughout. That is kept from here on, as results can hinge on singular
@@ -329,7 +333,7 @@ def matrix_rank(
 
 def _norms(place: Place, code: int, a: Array, p: Any) -> Array:
     if p == "nuc":
-        return place.xp.sum(_singular_values(place, code, a)[0], axis=-1)
+        return place.sum(_singular_values(place, code, a)[0], -1)
     return place.xp.linalg.matrix_norm(place.asarray(a, code), ord=p)
 
 
@@ -346,8 +350,10 @@ def cond(x: Array, p: float | Literal["fro", "nuc"] | None = None) -> Array:
         else:
             order_of(x)
             ratio = _norms(place, wide, _inverse(place.hooks, wide, x)[0], p) * _norms(place, wide, x, p)
-        is_singular = xp.isnan(ratio) & ~xp.any(xp.isnan(x), axis=(-2, -1))
-        return place.give_values(place.asarray(xp.where(is_singular, np.inf, ratio), real_of(code)))
+        is_nan = xp.isnan(ratio)
+        if xp is not np or np.count_nonzero(is_nan):  # a device would have to be waited for
+            ratio = xp.where(is_nan & ~xp.any(xp.isnan(x), axis=(-2, -1)), np.inf, ratio)
+        return place.give_values(place.asarray(ratio, real_of(code)))
 
 
 def _pinv_by_svd(place: Place, code: int, a: Array, cutoffs: Array) -> tuple[Array, Array]:
@@ -397,13 +403,15 @@ def lstsq(a: Array, b: Array, rcond: float | None = None) -> Outcome[tuple[Array
     xp, hooks, wide, real = place.xp, place.hooks, common(code, F64), real_of(code)
     x, rank, info = _lstsq(hooks, wide, tolerance, a, b)
     batch = tuple(info.shape)
-    s = place.empty((*batch, min(m, n)), real)
-    s[...] = _singular_values(place, wide, a)[0]
+    s, _ = _gesvd_values(hooks, wide, a)
+    if wide != code or tuple(s.shape[:-1]) != batch:
+        own, s = s, place.empty((*batch, min(m, n)), real)
+        s[...] = own
     if m > n and (batch or rank == n):
         (errors,) = _gemm(hooks, wide, "notrans", "notrans", -1.0, a, x, 1.0, b)
         errors = xp.abs(errors) if wide > F64 else errors
         errors *= errors
-        residuals = place.asarray(xp.sum(errors, axis=-2), real)
+        residuals = place.asarray(place.sum(errors, -2), real)
     else:
         residuals = place.empty((*batch, 0), real)
     x = place.give(place.asarray(x[..., 0] if is_vector else x, code))

@@ -74,6 +74,11 @@ def test_gradients_are_refused(torch):
         linalg.inv(forward.make_dual(a, a))
 
 
+def test_a_tensor_without_memory_is_refused(torch):
+    with pytest.raises(TypeError, match="no memory of its own"):
+        torch.func.functionalize(linalg.det)(torch.eye(3))
+
+
 def test_tensors_mix_with_lists_and_numpy_but_no_other_kind(torch):
     a = torch.eye(2, dtype=torch.int64)
     for result in linalg.solve(a, [1, 2]), linalg.solve(np.eye(2), a), linalg.matmul(a, a), linalg.det(a):

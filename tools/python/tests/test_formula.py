@@ -66,6 +66,7 @@ def sums(p, x, h, z):
         h[:1].sum(0),
         h.real,
         h.imag,
+        p.trace() + h.mean() + h.conjugate().transpose().dot(z) + p.diagonal(),
     )
 
 
@@ -93,7 +94,7 @@ def pointwise(p, x, h, z):
         np.where(is_large & ~(x > 1), x, -0.1),
         is_large,
         is_large * x,
-        np.clip(h, -1, 0.3),
+        np.clip(h, -1, 0.3) + h.clip(0),
         x**2,
         2**x,
         abs(x) ** 0.3,
@@ -152,6 +153,39 @@ def test_a_trace_serves_every_batch_and_float():
         a = dominant(*batch, 2, 2)[..., ::-1, :]
         assert_close(shifted_inverse(a, shift=shift), np.linalg.inv(a + shift * np.eye(2)))
     assert len(traces) <= 1
+
+
+GAIN = 2.0
+
+
+def amplified(a):
+    return sum(GAIN * a for _ in range(1))
+
+
+def test_captured_values_may_change(monkeypatch):
+    offset, table, a = 1.0, np.array([1.0, 2.0]), drawn(3, 2, 2)
+    inner = kiln.formula(lambda a: amplified(a) + table)
+    outer = kiln.formula(lambda a: inner(a) + offset)
+    assert_close(outer(a), 2 * a + [2, 3])
+    table[0] = 5
+    assert_close(outer(a), 2 * a + [6, 3])
+    offset = 0.0
+    assert_close(outer(a), 2 * a + [5, 2])
+    monkeypatch.setitem(globals(), "GAIN", 3.0)
+    assert_close(outer(a), 3 * a + [5, 2])
+
+
+def test_constants_keep_the_sign_of_zero():
+    function = kiln.formula(lambda a: (a / np.array([0.0, 1]), a / np.array([-0.0, 1])))
+    np.testing.assert_array_equal(function(np.ones(2)), [[np.inf, 1], [-np.inf, 1]])
+
+
+def test_calls_that_look_alike_are_told_apart():
+    function = kiln.formula(lambda a, b, *, k=1: a if k is True else a * b + k)
+    a = drawn(3, 2, 2)
+    for b in a, a[0], a.astype(">d"), 2.0, 3.0, np.float64(4):
+        assert_close(function(a, b), a * b + 1)
+        assert_close(function(b=b, a=a, k=True), a)
 
 
 def test_a_failure_is_named():

@@ -242,6 +242,8 @@ def test_eigh_reads_one_triangle(shape, dtype):
 @every_dtype
 def test_hermitian_options_read_the_lower_triangle(dtype):
     a = np.tril(definite(9, 4, 4, dtype=dtype))
+    if np.iscomplexobj(a):
+        a += 9j * np.eye(4)  # which is not read
     agrees(lambda la, a: la.svd(a, compute_uv=False, hermitian=True), a)
     agrees(lambda la, a: (la.pinv(a, hermitian=True), la.matrix_rank(a, hermitian=True)), a)
 
