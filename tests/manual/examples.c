@@ -33,22 +33,6 @@ TEST_OF_MANUAL(packed_factors) {
   assert_ok(kiln_free(q, factors));
 }
 
-TEST_OF_MANUAL(packed_steps) {
-  enum { batch = 9, n = 2, steps = 3 };
-  double matrices[batch][4], room[16][4] = {{0}}, sides[batch][n];
-  for (int k = 0; k < batch; k++) {
-    memcpy(matrices[k], (double[]){0, 2, 4, 0}, sizeof matrices[k]);
-    memcpy(sides[k], (double[]){32 * k, 16}, sizeof sides[k]);
-  }
-  int32_t pivots[batch][n], infos[batch];
-  void *a = OUTPUT(matrices), *lu = OUTPUT(room), *b = OUTPUT(sides), *ipiv = OUTPUT(pivots),
-       *info = OUTPUT(infos);
-#include "manual/README-2.inc"
-  take_back(t);
-  for (int k = 0; k < batch; k++)
-    assert_true(sides[k][0] == 1 && sides[k][1] == k);
-}
-
 TEST_OF_MANUAL(blocks_end_to_end) {
   enum { count = 2 };
   double matrices[] = {4, 0, 2, 4, 0}, sides[] = {8, 12, 2};

@@ -18,11 +18,10 @@ Times = dict[tuple[str, str], dict[str, Curve]]  # by operation and dtype, then 
 PEERS = ["OpenBLAS", "MKL loop", "MKL batch", "MKL compact", "LIBXSMM"]
 DTYPES = {"s": "float", "d": "double", "c": "complex float", "z": "complex double"}
 REAL_NAMES = {"heevd": "syevd", "ungqr": "orgqr"}
-HEADLINE = {"potrf": "Cholesky", "getrf": "LU", "geqrf": "QR", "syevd": "eigenproblem", "gesvd": "SVD"}
 
 # Middle tones on no background read on both light and dark pages.
 INK = "#7a828c"
-COLOURS = ["#2f81f7", "#d9730d", "#1a9e6e", "#b665d6", "#e0526b"]
+COLOURS = ["#2f81f7", "#d9730d"]
 STYLE = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"], INK),
     "svg.fonttype": "none",
@@ -76,11 +75,11 @@ def speedup(times: dict[str, Curve], rivals: list[str]) -> Curve:
     return curve
 
 
-def draw(title: str, rows: list[list[Panel]], row_inches: float) -> Figure:
+def draw(title: str, rows: list[list[Panel]]) -> Figure:
     """All panels share their sizes, and those of a row their speed-ups."""
     if not any(line.curve for row in rows for panel in row for line in panel.lines):
         raise ValueError("nothing to draw: no size has a time both for Kiln and for a peer")
-    figure = Figure(figsize=(9.5, 1 + len(rows) * row_inches), layout="constrained")
+    figure = Figure(figsize=(9.5, 1 + len(rows) * 1.9), layout="constrained")
     grid = figure.subplots(len(rows), len(rows[0]), sharex=True, sharey="row", squeeze=False)
     legend = {}
     for axes, panel in zip(grid.flat, (panel for row in rows for panel in row), strict=True):
@@ -105,10 +104,6 @@ def draw(title: str, rows: list[list[Panel]], row_inches: float) -> Figure:
     return figure
 
 
-def dtypes_in(times: Times, letters: str) -> list[str]:
-    return [letter for letter in letters if any(dtype == letter for _, dtype in times)]
-
-
 def page(times: Times) -> Figure:
     """A row for each operation, and a column for each dtype."""
 
@@ -121,31 +116,19 @@ def page(times: Times) -> Figure:
         return Panel(f"{operation}, {DTYPES[dtype]}", [over_peers, over_eigen])
 
     operations = dict.fromkeys(operation for operation, _ in times)
-    rows = [[panel(operation, dtype) for dtype in dtypes_in(times, "sdcz")] for operation in operations]
-    return draw("Kiln's speed-up on one thread", rows, row_inches=1.9)
-
-
-def headline(times: Times) -> Figure:
-    def panel(dtype: str) -> Panel:
-        lines = [
-            Line(label, colour, speedup(times.get((operation, dtype), {}), PEERS))
-            for (operation, label), colour in zip(HEADLINE.items(), COLOURS, strict=True)
-        ]
-        return Panel(DTYPES[dtype], lines)
-
-    title = "Kiln's speed-up over the fastest of OpenBLAS and MKL, on one thread"
-    return draw(title, [[panel(dtype) for dtype in dtypes_in(times, "ds")]], row_inches=3)
+    dtypes = [letter for letter in DTYPES if any(dtype == letter for _, dtype in times)]
+    rows = [[panel(operation, dtype) for dtype in dtypes] for operation in operations]
+    return draw("Kiln's speed-up on one thread", rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("csv", type=Path, nargs="+", help="from kiln-benchmark --csv")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the SVG file")
-    parser.add_argument("--headline", action="store_true", help="only five operations, in the real dtypes")
     chosen = parser.parse_args()
     try:
         with matplotlib.rc_context(STYLE):
-            figure = (headline if chosen.headline else page)(read_times(chosen.csv))
+            figure = page(read_times(chosen.csv))
             figure.savefig(chosen.output, format="svg", transparent=True, metadata={"Date": None})
     except (OSError, ValueError, csv.Error) as error:
         sys.exit(f"plot.py: {error}")

@@ -1,4 +1,4 @@
-"""The manual's examples, as they stand. They are the blocks python-1, python-2, python-3 and python-4."""
+"""The manual's examples, as they stand. They are the blocks python-1, python-2, python-3, python-4 and README-2."""
 
 import os
 import re
@@ -8,11 +8,23 @@ import numpy as np
 import pytest
 from samples import assert_close
 
+pytestmark = pytest.mark.skipif("KILN_MANUAL" not in os.environ, reason="KILN_MANUAL does not name the docs")
 
-@pytest.mark.skipif("KILN_MANUAL" not in os.environ, reason="KILN_MANUAL does not name the docs folder")
+
+def blocks_of(page):
+    text = Path(os.environ["KILN_MANUAL"], page).read_text()
+    return re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def test_the_readmes_example_runs():
+    (block,) = blocks_of("../README.md")
+    names = {}
+    exec(block, names)
+    assert_close(names["w"], np.linalg.eigvalsh(names["a"] + names["a"].mT))
+
+
 def test_the_examples_run():
-    page = Path(os.environ["KILN_MANUAL"], "python.md").read_text()
-    first, failures, factors, formula = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    first, failures, factors, formula = blocks_of("python.md")
     names = {}
     exec(first + failures + factors, names)
     assert_close(names["w"], np.linalg.eigvalsh(names["spd"]))
