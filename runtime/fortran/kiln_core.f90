@@ -7,6 +7,7 @@ module kiln_core
   implicit none
   private
   public :: kiln_queue, kiln_group, kiln_layout, kiln_colmajor, kiln_rowmajor, kiln_interleaved, kiln_packed
+  public :: KILN_SKIP, KILN_TIGHT
   public :: kiln_queue_host, kiln_queue_device, kiln_queue_set, kiln_sync, kiln_queue_destroy, kiln_shutdown
   public :: kiln_malloc, kiln_free, kiln_copy, kiln_copy_bytes, kiln_random_key
   public :: kiln_group_begin, kiln_group_uses, kiln_group_end, kiln_group_launch, kiln_group_destroy

@@ -16,6 +16,7 @@ program arrays
   call take_inputs_as_columns()
   call prefer_shared_inputs()
   call take_layouts()
+  call take_sizes_for_each_member()
   call refuse_layouts()
   call take_grids_and_empty_batches()
   call leave_out_optional_matrices()
@@ -130,6 +131,27 @@ contains
     end block
     call kiln_getrf(q, a(1:0, :, :), ipiv(:, 1:0), info(1:0), status, la=kiln_interleaved(0, n, n))
     call expect(status == KILN_OK, 'a layout may be empty')
+  end subroutine
+
+  subroutine take_sizes_for_each_member()
+    integer(c_int32_t), target :: orders(batch) = [n, KILN_SKIP, 1, n], ipiv(n, batch), info(batch)
+    integer(c_int64_t), target :: starts(batch) = [0, 0, n*n, n*n + 1]
+    real(c_double), target :: a(n, n, batch), blocks(2*n*n + 1)
+    type(kiln_layout) :: la
+    a = spread(matrix, 3, batch)
+    info = -1
+    la = kiln_colmajor(batch, n, n)
+    la%member_rows = c_loc(orders)
+    la%member_cols = c_loc(orders)
+    call kiln_getrf(q, a, ipiv, info, la=la)
+    call expect(all(info == [0, -1, 0, 0]) .and. all(a(:, :, 2:3) == spread(matrix, 3, 2)) .and. &
+                all(a(:, :, ::3) == spread(factors, 3, 2)), 'members have their own sizes, or are skipped')
+
+    blocks = [matrix, 0d0, matrix]
+    la%offsets = c_loc(starts)
+    la%col_stride = KILN_TIGHT
+    call kiln_dgetrf(q, c_loc(blocks), la, c_loc(ipiv), c_loc(info))
+    call expect(all(info == [0, -1, 1, 0]) .and. all(blocks == [factors, 0d0, factors]), 'blocks lie end to end')
   end subroutine
 
   subroutine refuse_layouts()
