@@ -221,6 +221,8 @@ static kiln_status take_determinant(const piece *p, formula_view to, formula_vie
       const long double sign = p->pivots[member * a.rows + k] == k + 1 ? 1 : -1, earlier = re;
       re = sign * (re * pivot.re - im * pivot.im);
       im = sign * (im * pivot.re + earlier * pivot.im);
+      if (!isfinite(pivot.re) || !isfinite(pivot.im)) /* as the compiled step has it */
+        re = im = NAN;
     }
     set(p, to, member, 0, 0, (number){(double)re, (double)im});
     p->info[member] = 0;

@@ -36,3 +36,20 @@ TEST_ON_PATHS(formula_det_and_lstsq_take_any_rank) {
   if (is_full_run() || t->path->by_library)
     check_det_and_lstsq(t, KILN_F32);
 }
+
+TEST_ON_PATHS(formula_det_is_nan_wherever_an_infinity_lies) {
+  need_formula_route(t, KILN_F64);
+  if (t->path->by_library)
+    need_variant("dgetrf");
+  tensor tensors[] = {make_tensor("a", KILN_F64, (extents){4, 2, 2}, BY_ROWS),
+                      make_tensor("d", KILN_F64, (extents){4, 1, 1}, BY_ROWS)};
+  for (int member = 0; member < 4; member++)
+    for (int i = 0; i < 4; i++)
+      set_element(&tensors[0], 4 * member + i, i == member ? INFINITY : (double)(i % 3 == 0));
+  kiln_fusion *fusion = compile_text(t, "d = det(a)", tensors, COUNT(tensors));
+  run_on_path(t, fusion, tensors, COUNT(tensors), ~UINT32_C(1));
+  for (int member = 0; member < 4; member++)
+    assert_true(isnan(get_element(&tensors[1], member)));
+  kiln_fusion_destroy(fusion);
+  free_tensors(tensors, COUNT(tensors));
+}
