@@ -206,7 +206,10 @@ kiln_status kiln_validate_strides(const char *caller, const char *name, kiln_dty
   if (is_empty(layout))
     return KILN_OK;
   if (!is_modest(layout) && !is_addressable(layout, dtype))
-    return refuse_strides(caller, name, layout, "its size overflows 2^60 bytes");
+    return refuse_strides(caller, name, layout,
+                          layout->row_stride == KILN_TIGHT || layout->col_stride == KILN_TIGHT
+                              ? "KILN_TIGHT needs offsets, and as a plain stride it overflows"
+                              : "its size overflows 2^60 bytes");
   if (must_not_overlap && kiln_layout_overlaps(layout))
     return refuse_strides(caller, name, layout, "the elements of an output may not overlap");
   return KILN_OK;

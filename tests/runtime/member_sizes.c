@@ -87,6 +87,8 @@ TEST(misused_sizes_are_refused) {
                  "for member 0, a and b are both at");
   assert_refused(solve(q, a, la, ipiv, b, pieces_of(3, 2, lb.offsets, (int32_t[]){2, 2, -1}), info),
                  KILN_INVALID_ARGUMENT, "member 2 of b is -1 x 1");
+  assert_refused(solve(q, a, blocks_of(3, 2, NULL, orders), ipiv, b, lb, info), KILN_INVALID_ARGUMENT,
+                 "KILN_TIGHT needs offsets");
   size_t length;
   kiln_layout sized = kiln_colmajor(3, 2, 2);
   sized.member_rows = orders;
