@@ -111,10 +111,11 @@ static void write_solve(FILE *out, const lu_lists *lists, bool is_transposed) {
 
 /* ---- Compiling ---- */
 
-static void write_settings(FILE *out, kiln_dtype dtype, const kiln_target *target, bool has_factor) {
+static void write_settings(FILE *out, kiln_dtype dtype, const kiln_target *target, const bool *wanted) {
   kiln_write_type_names(out, dtype);
-  fprintf(out, "#define ON_HOST %d\n#define FOR_CUDA %d\n#define HAS_FACTOR %d\n",
-          target->kind == TARGET_HOST, target->kind == TARGET_CUDA, has_factor);
+  fprintf(out, "#define ON_HOST %d\n#define FOR_CUDA %d\n#define HAS_FACTOR %d\n#define HAS_TRANSPOSED %d\n",
+          target->kind == TARGET_HOST, target->kind == TARGET_CUDA, wanted[LU_FACTOR],
+          wanted[LU_SOLVE_TRANSPOSED]);
   fputs("#define IS_INLINED 1\n#define IN_TEAMS 0\n", out);
   if (target->kind == TARGET_HOST)
     fprintf(out, "#define LANES_%s\n", target->name + strlen("host-"));
@@ -123,18 +124,19 @@ static void write_settings(FILE *out, kiln_dtype dtype, const kiln_target *targe
 }
 
 /* NULL if there is no memory. */
-static char *source_of(const kiln_sparse_lu *lu, const kiln_target *target, bool has_factor) {
+static char *source_of(const kiln_sparse_lu *lu, const kiln_target *target, const bool *wanted) {
   size_t length;
   char *text = NULL;
   FILE *out = open_memstream(&text, &length);
   if (!out)
     return NULL;
-  write_settings(out, lu->dtype, target, has_factor);
+  write_settings(out, lu->dtype, target, wanted);
   fputs((const char *)kiln_sparse_lu_skeleton, out);
-  if (has_factor)
+  if (wanted[LU_FACTOR])
     write_factor(out, &lu->schedule.lists);
   write_solve(out, &lu->schedule.lists, false);
-  write_solve(out, &lu->schedule.lists, true);
+  if (wanted[LU_SOLVE_TRANSPOSED])
+    write_solve(out, &lu->schedule.lists, true);
   const bool is_whole = !ferror(out);
   if (fclose(out) == 0 && is_whole)
     return text;
@@ -165,11 +167,16 @@ static bool suits_compiling(const kiln_sparse_lu *lu, const kiln_target *target)
 
 kiln_status kiln_compile_lu(const kiln_queue *q, const kiln_target *target, kiln_sparse_lu *lu,
                             kiln_binary *binary) {
-  const bool has_factor = length_of_solves(lu) + length_of_factoring(lu) <= longest_code(target, lu->dtype);
+  const int64_t longest = longest_code(target, lu->dtype), solves = length_of_solves(lu);
+  /* The transposed solve is rare, so the host spends little time on it. */
+  const bool wanted[LU_KERNEL_COUNT] = {[LU_FACTOR] = solves + length_of_factoring(lu) <= longest,
+                                        [LU_SOLVE] = true,
+                                        [LU_SOLVE_TRANSPOSED] =
+                                            target->kind != TARGET_HOST || solves <= longest / 3};
   *binary = (kiln_binary){0};
   if (!suits_compiling(lu, target) || atomic_load(&q->route) == KILN_ROUTE_LIBRARY)
     return KILN_OK;
-  char *source = source_of(lu, target, has_factor);
+  char *source = source_of(lu, target, wanted);
   if (!source)
     return FAIL(KILN_OUT_OF_MEMORY, CREATING, "no memory for a kernel's source");
   static const char *const host_options[] = {"-Wno-psabi", NULL};
@@ -181,7 +188,6 @@ kiln_status kiln_compile_lu(const kiln_queue *q, const kiln_target *target, kiln
     *binary = (kiln_binary){0};
     return status == KILN_OUT_OF_MEMORY ? status : KILN_OK;
   }
-  lu->is_compiled[LU_FACTOR] = has_factor;
-  lu->is_compiled[LU_SOLVE] = lu->is_compiled[LU_SOLVE_TRANSPOSED] = true;
+  memcpy(lu->is_compiled, wanted, sizeof wanted);
   return KILN_OK;
 }

@@ -1,5 +1,6 @@
 /* The kernels that are compiled for one pattern. runtime/sparse/lu/source.c puts their settings before this,
-   and after it the functions that are declared here. HAS_FACTOR is 0 if only the solves are short enough. */
+   and after it the functions that are declared here. HAS_FACTOR is 0 if that code is too long, and on the
+   host so may HAS_TRANSPOSED be. */
 #include "fusion/formula/setting.h"
 
 #include "sparse/lu/vectors.h"
@@ -8,7 +9,9 @@
 LANE_FN real factor_in_line(entries factors, entries values);
 #endif
 LANE_FN void solve_in_line(entries factors, entries x);
+#if HAS_TRANSPOSED
 LANE_FN void solve_transposed_in_line(entries factors, entries x);
+#endif
 
 #if ON_HOST
 #define EXPORTED __attribute__((visibility("default")))
@@ -26,10 +29,12 @@ EXPORTED void kiln_lu_solve(void *factors, int64_t factor_step, void *x, int64_t
   solve_in_line(entries_in_lanes(factors, factor_step), entries_in_lanes(x, x_step));
 }
 
+#if HAS_TRANSPOSED
 EXPORTED void kiln_lu_solve_transposed(void *factors, int64_t factor_step, void *x, int64_t x_step,
                                        __attribute__((unused)) void *info) {
   solve_transposed_in_line(entries_in_lanes(factors, factor_step), entries_in_lanes(x, x_step));
 }
+#endif
 #else
 #include "sparse/lu/threads.h"
 
