@@ -13,7 +13,20 @@ from plot import COLOURS, INK, STYLE
 
 Race = dict[str, float]  # nanoseconds by rival, of which the first is Kiln on the usual layout
 
-ALTERNATIVE = re.compile("OpenBLAS|MKL|LAPACK|Eigen|Thomas|by hand|on vectors|vector|scalar")
+ALTERNATIVE = re.compile("OpenBLAS|MKL|LAPACK|Eigen|Thomas|vector|scalar")
+# The jobs that are drawn, each with a place for its size.
+TITLES = {
+    "newton": "Newton's method, n = {}",
+    "kalman": "Kalman filter, {} states",
+    "polar": "polar decomposition, n = {}",
+    "condense": "static condensation, n = {}",
+    "ensemble": "ensemble transform, {} members",
+    "stencils": "moving least squares, {} points",
+    "gbsv": "band solve, half-width {}",
+    "lines": "line solve, blocks of order {}",
+    "diffusion": "vertical diffusion, {} levels",
+    "pollu": "chemistry, {} species",
+}
 HEADING = re.compile(r"(\w+): in double")
 TIME = re.compile(r" *(\d+) +\d+  (\S.*?) +([\d.]+) +[\d.]+x")
 
@@ -24,8 +37,8 @@ def read_races(path: Path) -> dict[str, Race]:
     for line in path.read_text(encoding="utf-8-sig").splitlines():
         if heading := HEADING.match(line):
             job = heading[1]
-        elif time := TIME.match(line):
-            races[f"{job} {time[1]}"][time[2]] = float(time[3])
+        elif job in TITLES and (time := TIME.match(line)):
+            races[TITLES[job].format(time[1])][time[2]] = float(time[3])
     return {name: race for name, race in races.items() if any(map(ALTERNATIVE.match, race))}
 
 
@@ -37,7 +50,7 @@ def draw(races: dict[str, Race]) -> Figure:
     labels, usual, packed = [], [], []
     for name, race in races.items():
         time, best = min((time, rival) for rival, time in race.items() if ALTERNATIVE.match(rival))
-        labels.append(f"{name}, over {best}")
+        labels.append(f"{name} ({best})")
         usual.append(time / next(iter(race.values())))
         packed.append(time / race["packed"])
     axes.plot(usual, labels, "o", color=COLOURS[0], label="Kiln, on the usual layout")
@@ -47,7 +60,7 @@ def draw(races: dict[str, Race]) -> Figure:
     axes.invert_yaxis()
     axes.grid(color=INK, alpha=0.25)
     axes.axvline(1, color=INK)
-    axes.set_title("Whole jobs and their sizes: speed-up over the best alternative", fontweight="bold")
+    axes.set_title("Whole jobs: speed-up over the best alternative (in brackets)", fontweight="bold")
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return figure
 

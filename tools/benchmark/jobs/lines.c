@@ -67,7 +67,8 @@ const whole_job lines_job = {
     .rivals = {
         {"column-major", "kiln_dbtsv", prepare_plain_lines, run_sampled, NULL},
         {"packed", "the same on data that is kept packed", prepare_packed_lines, run_sampled, NULL},
-        {"by hand", "a line at a time, unrolled and without pivoting", prepare_by_hand, run_by_hand, NULL},
-        {"on vectors", "the same with each column of a block in one vector", prepare_by_hand, run_on_vectors,
+        {"scalar code", "by hand, a line at a time, unrolled and without pivoting", prepare_by_hand,
+         run_by_hand, NULL},
+        {"vector code", "the same with each column of a block in one vector", prepare_by_hand, run_on_vectors,
          NULL},
     }};
