@@ -11,7 +11,7 @@
 . "$src/gen/plan/fortran.sh"
 
 # The simulator belongs to Kiln's own tests.
-is_left_to_other_vendor() { false; }
+has_stand_in() { false; }
 plan_simulated_kernels() { :; }
 
 # Expands those of Kiln's headers that the operations and their tests include.

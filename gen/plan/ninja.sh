@@ -98,7 +98,7 @@ plan_image() {
   # clang 21's driver ignores -MD when it compiles for the device alone, so its front end is asked.
   rocm) list_headers=$(printf ' -Xclang %s' -dependency-file "$image.d" -MT "$image" -sys-header-deps) ;;
   esac
-  if is_left_to_other_vendor "$1" "${5:-any}"; then
+  if has_stand_in "$1" "${5:-any}"; then
     statement "$image: stand_in build/obj/sim/$2.o"
   else
     statement "$image: image $3 | \$src/gen/inspect || generated" platform "$1" device_cc "\$$1_compiler" flags "$4" \

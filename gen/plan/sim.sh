@@ -9,14 +9,16 @@ if [ "$processor" = x86_64 ] && grep -qsw fma /proc/cpuinfo; then
   simulated_kernel_flags="$simulated_kernel_flags -mfma"
 fi
 
-# is_left_to_other_vendor VENDOR DTYPE: the halves are those of tests/support/tiers.c.
-is_left_to_other_vendor() { [ "$split_images" = yes ] && has "$1/$2" 'cuda/d cuda/c rocm/s rocm/z'; }
+# has_stand_in VENDOR DTYPE: each vendor keeps the dtype that tests/support/tiers.c gives its simulator.
+has_stand_in() { [ "$split_images" = yes ] && ! has "$1/$2" 'cuda/any cuda/d rocm/any rocm/c'; }
 
-# plan_simulated_kernels VENDOR NAME SOURCE FLAGS: compiles an image's source for the host, once for both vendors.
+# plan_simulated_kernels VENDOR NAME SOURCE FLAGS [DTYPE]: compiles an image's source for the host, once for both vendors.
 # Forced inlining would double the time that takes. Without it, gcc loses sight of sizes and doubts indices.
 plan_simulated_kernels() {
+  haste='' # for kernels that few tests run
+  if has_stand_in cuda "${5:-any}" && has_stand_in rocm "${5:-any}"; then haste=' -Og -w'; fi
   [ "$1" != "${vendors##* }" ] ||
-    compile "sim/$2" "$3" "$4 -Dalways_inline=unused -Wno-array-bounds -include tests/sim/kernel.h $simulated_kernel_flags"
+    compile "sim/$2" "$3" "$4 -Dalways_inline=unused -Wno-array-bounds -include tests/sim/kernel.h $simulated_kernel_flags$haste"
   add "$1_simulated_kernels" "build/obj/sim/$2.o"
 }
 

@@ -1,4 +1,4 @@
-"""The manual's examples, as they stand. They are the blocks python-1, python-2, python-3, python-4 and README-2."""
+"""The manual's examples, as they stand: the blocks python-1, python-2, python-3, python-4 and README-2."""
 
 import os
 import re
