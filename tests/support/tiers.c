@@ -7,7 +7,7 @@ static const struct {
   const char *dense, *with_32_bit_indices, *with_64_bit_indices;
 } dtypes[] = {
     [TIER_ALL] = {"sdcz", "sdcz", "sdcz"}, [TIER_BEST_ISA] = {"sdcz", "sz", "dc"},
-    [TIER_OTHER_ISA] = {"sz", "d", "c"},   [TIER_LAPACK] = {"dc", "dc", "sz"},
+    [TIER_OTHER_ISA] = {"sz", "d", "c"},   [TIER_LAPACK] = {"sdcz", "dc", "sz"},
     [TIER_CUDA] = {"d", "s", "z"},         [TIER_ROCM] = {"c", "c", "d"},
 };
 
