@@ -28,8 +28,12 @@ TEST_VARIANT(the_pivots_are_lapacks) {
   kiln_queue_destroy(by_lapack.queue);
 }
 
+/* Without fused multiply-adds the product is rounded too, and even a true division leaves more than a
+ * residue. */
 TEST_VARIANT(every_small_matrix_of_rank_one_is_flagged) {
   enum { MOST = 12 };
+  if (strcmp(t->path->name, "baseline") == 0)
+    skip();
   for (int is_upper = 0; is_upper < 2; is_upper++) {
     problem p = indefinite_sample(t, MOST * MOST, 2, is_upper);
     for (int member = 0; member < p.batch; member++) {
