@@ -163,25 +163,32 @@ LANE_FN void move_strided(const kiln_move *move, int64_t first, int64_t slices, 
     move_chunks(move, members, walk.lanes, prefetches ? members.first + distance : NULL, integers, storing);
 }
 
-LANE_FN void prefetch_members(const kiln_move *move, int64_t first) {
-  const kiln_layout *layout = move->layout;
-  const int64_t bytes = move->reals * unit_bytes(false), member_bytes = layout->rows * layout->cols * bytes;
-  for (int64_t member = first; member < min(first + WIDTH, layout->batch); member++) {
-    const char *start = (const char *)move->data + layout->offsets[member] * bytes;
-    for (int64_t done = 0; done < member_bytes; done += CACHE_LINE)
-      __builtin_prefetch(start + done);
-  }
+/* Prefetches scattered members a share at a time, as a burst of requests would stall the loads. */
+LANE_FN void load_chunks_and_prefetch(const kiln_move *move, addresses members, char *lanes,
+                                      const int64_t *later) {
+  const int64_t bytes = move->reals * unit_bytes(false);
+  const char *ahead = (const char *)move->data;
+  unrolled_for (int kind = 0; kind < KINDS; kind++)
+    for (const char *next = move->chunks[kind], *end = move->chunks[kind + 1]; next != end;
+         next += chunk_bytes(WIDTH)) {
+      const kiln_chunk *chunk = (const kiln_chunk *)next;
+      unrolled_for (int lane = 0; lane < WIDTH; lane++)
+        __builtin_prefetch(ahead + later[lane] * bytes + chunk->offset * unit_bytes(false));
+      move_chunk(chunk, WIDTH >> kind, members, lanes, false, false);
+    }
 }
 
 LANE_FN void move_by_offsets(const kiln_move *move, int64_t first, int64_t slices, char *tray, bool storing) {
   const int64_t *offsets = move->layout->offsets, bytes = move->reals * unit_bytes(false);
   for (tray_walk walk = walk_from(move, tray); slices > 0; slices--, first += WIDTH, advance(&walk)) {
-    if (!storing && move->prefetches)
-      prefetch_members(move, first + 2 * (int64_t)WIDTH);
     char *starts[WIDTH];
     unrolled_for (int lane = 0; lane < WIDTH; lane++)
       starts[lane] = (char *)move->data + offsets[first + lane] * bytes;
-    move_chunks(move, (addresses){NULL, 0, starts}, walk.lanes, NULL, false, storing);
+    const int64_t later = first + 2 * (int64_t)WIDTH;
+    if (!storing && move->prefetches && later + WIDTH <= move->layout->batch)
+      load_chunks_and_prefetch(move, (addresses){NULL, 0, starts}, walk.lanes, offsets + later);
+    else
+      move_chunks(move, (addresses){NULL, 0, starts}, walk.lanes, NULL, false, storing);
   }
 }
 
