@@ -17,6 +17,8 @@ has_family() { case " $folders" in *" $1/"*) ;; *) return 1 ;; esac }
 
 # is_asked_for OBJECT
 is_asked_for() {
+  # Without --ops, the tests link these same libraries.
+  [ -n "$ops" ] || case $1 in */absent/fusion.o | */absent/sparse_lu.o) ;; *) return 0 ;; esac
   case $1 in
   */?sparse_lu_*_*.o | */fortran/?sparse_lu_*) ;; # a user's operation
   */absent/fusion.o) ! has_extra fusion ;;
