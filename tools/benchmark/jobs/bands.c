@@ -7,6 +7,7 @@ static void *begin_band(const job_setting *with, const char *variant, int width,
   const int64_t n = with->length ? with->length : USUAL_LENGTH;
   sampled_job *job =
       begin_sampled(with, variant, n * (variant[1] == 'g' ? 3 * width + 1 : width + 1), BUNDLES);
+  job->lapack_name = "*_";
   problem_set_size(&job->call, "kl", width);
   problem_set_size(&job->call, "ku", width);
   problem_set_size(&job->call, "kd", width);
@@ -31,19 +32,6 @@ static void *begin_pbtrf(const job_setting *with, int width, int *batch) {
 }
 static void *begin_pbtrs(const job_setting *with, int width, int *batch) {
   return begin_band(with, "dpbtrs", width, batch);
-}
-
-static bool prepare_loop(sampled_job *job, const library *lapack) {
-  job->lapack = find_routine(lapack, "*_", job->call.variant->name);
-  return job->lapack && prepare_column_major(job);
-}
-
-static bool prepare_openblas(void *state) {
-  return prepare_loop(state, &((sampled_job *)state)->with->found.openblas);
-}
-static bool prepare_mkl(void *state) { return prepare_loop(state, &((sampled_job *)state)->with->found.mkl); }
-static bool prepare_linked(void *state) {
-  return prepare_loop(state, &((sampled_job *)state)->with->found.linked);
 }
 
 /* NULL if the operation has no such array. */
@@ -90,12 +78,12 @@ static void run_loop(void *state) {
       .begin = begin_##operation,                                                                            \
       .error = sampled_error,                                                                                \
       .end = end_sampled,                                                                                    \
-      .rivals = {                                                                                            \
-          {"column-major", "Kiln's call", prepare_column_major, run_sampled, NULL},                          \
-          {"packed", "the same on data that is kept packed", prepare_packs, run_sampled, NULL},              \
-          {"OpenBLAS", "a loop", prepare_openblas, run_loop, NULL},                                          \
-          {"MKL", "likewise", prepare_mkl, run_loop, NULL},                                                  \
-          {"LAPACK", "likewise, by the library that Kiln is linked with", prepare_linked, run_loop, NULL}}}
+      .rivals = {{"column-major", "Kiln's call", prepare_column_major, run_sampled, NULL},                   \
+                 {"packed", "the same on data that is kept packed", prepare_packs, run_sampled, NULL},       \
+                 {"OpenBLAS", "a loop", prepare_sampled_openblas, run_loop, NULL},                           \
+                 {"MKL", "likewise", prepare_sampled_mkl, run_loop, NULL},                                   \
+                 {"LAPACK", "likewise, by the library that Kiln is linked with", prepare_sampled_linked,     \
+                  run_loop, NULL}}}
 
 BAND_JOB(gbsv);
 BAND_JOB(gbtrf);

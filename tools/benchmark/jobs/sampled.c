@@ -65,6 +65,21 @@ bool prepare_column_major(void *state) { return place_all(state, kiln_colmajor);
 bool prepare_interleaved(void *state) { return place_all(state, kiln_interleaved); }
 bool prepare_packs(void *state) { return place_all(state, in_packs); }
 
+static bool prepare_loop(sampled_job *job, const library *lapack) {
+  job->lapack = find_routine(lapack, job->lapack_name, job->call.variant->name);
+  return job->lapack && prepare_column_major(job);
+}
+
+bool prepare_sampled_openblas(void *state) {
+  return prepare_loop(state, &((sampled_job *)state)->with->found.openblas);
+}
+bool prepare_sampled_mkl(void *state) {
+  return prepare_loop(state, &((sampled_job *)state)->with->found.mkl);
+}
+bool prepare_sampled_linked(void *state) {
+  return prepare_loop(state, &((sampled_job *)state)->with->found.linked);
+}
+
 void run_sampled(void *state) {
   const sampled_job *job = state;
   need(kiln_apply(job->with->q, job->call.variant, job->arguments));

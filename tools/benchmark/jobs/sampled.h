@@ -9,6 +9,7 @@ typedef struct {
   double *placed;                               /* room for all its matrices */
   kiln_argument arguments[KILN_MAX_PARAMETERS]; /* which lie there */
   double *work;                                 /* a rival's, if the job allocates it */
+  const char *lapack_name;                      /* for find_routine, if the job has loops */
   routine *lapack;
 } sampled_job;
 
@@ -22,7 +23,11 @@ void end_sampled(void *state);
 bool prepare_column_major(void *state);
 bool prepare_interleaved(void *state);
 bool prepare_packs(void *state);
-/* Copies one to this place and layout. */
+/* These find `lapack` in a library, and then prepare as for column-major. */
+bool prepare_sampled_openblas(void *state);
+bool prepare_sampled_mkl(void *state);
+bool prepare_sampled_linked(void *state);
+/* Copies one matrix to this place and layout. */
 void place_matrix(sampled_job *job, int index, double *data, kiln_layout layout);
 
 void run_sampled(void *state);

@@ -30,6 +30,7 @@ static void *begin(const job_setting *with, int points, int *batch) {
   if (points < TERMS)
     fail("--size: a stencil needs %d points", TERMS);
   sampled_job *job = begin_sampled(with, "dlstsq", (int64_t)points * TERMS, BUNDLES);
+  job->lapack_name = "?gelsy_";
   problem_set_size(&job->call, "m", points);
   problem_set_size(&job->call, "n", TERMS);
   problem_set_size(&job->call, "nrhs", 1);
@@ -52,19 +53,6 @@ static double worst_error(void *state) {
     if (ranks[i] != (is_flat(i) ? TERMS_IN_PLANE : TERMS))
       return INFINITY;
   return sampled_error(state);
-}
-
-static bool prepare_loop(sampled_job *job, const library *lapack) {
-  job->lapack = find_routine(lapack, "?gelsy_", job->call.variant->name);
-  return job->lapack && prepare_column_major(job);
-}
-
-static bool prepare_openblas(void *state) {
-  return prepare_loop(state, &((sampled_job *)state)->with->found.openblas);
-}
-static bool prepare_mkl(void *state) { return prepare_loop(state, &((sampled_job *)state)->with->found.mkl); }
-static bool prepare_linked(void *state) {
-  return prepare_loop(state, &((sampled_job *)state)->with->found.linked);
 }
 
 static void run_loop(void *state) {
@@ -96,7 +84,8 @@ const whole_job stencils_job = {
     .rivals = {
         {"column-major", "kiln_dlstsq", prepare_column_major, run_sampled, NULL},
         {"packed", "the same on data that is kept packed", prepare_packs, run_sampled, NULL},
-        {"OpenBLAS", "a loop of dgelsy", prepare_openblas, run_loop, NULL},
-        {"MKL", "likewise", prepare_mkl, run_loop, NULL},
-        {"LAPACK", "likewise, by the library that Kiln is linked with", prepare_linked, run_loop, NULL},
+        {"OpenBLAS", "a loop of dgelsy", prepare_sampled_openblas, run_loop, NULL},
+        {"MKL", "likewise", prepare_sampled_mkl, run_loop, NULL},
+        {"LAPACK", "likewise, by the library that Kiln is linked with", prepare_sampled_linked, run_loop,
+         NULL},
     }};
